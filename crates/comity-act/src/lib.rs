@@ -1,0 +1,1 @@
+//! The actuation layer: bind, schedule, realize, route, mix and guard.

@@ -1,0 +1,1 @@
+//! Bodies, their kinematics, and the codebook.

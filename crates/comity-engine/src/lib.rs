@@ -1,0 +1,1 @@
+//! The deterministic step, the simulated body, and traces.

@@ -1,0 +1,3 @@
+//! Frames, their units, and the reading of the files that users write.
+
+pub mod audio;

@@ -1,0 +1,1 @@
+//! Draws a body's poses.

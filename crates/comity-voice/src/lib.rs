@@ -1,0 +1,1 @@
+//! The built-in voice, earcons and WAV decoding.
