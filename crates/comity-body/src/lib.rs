@@ -1,1 +1,18 @@
 //! Bodies, their kinematics, and the codebook.
+
+mod body;
+pub mod builtin;
+pub mod capabilities;
+pub mod clip;
+pub mod codebook;
+pub mod file;
+pub mod gaze;
+mod kinematics;
+mod reach;
+pub mod stroke;
+mod validate;
+
+pub use body::{Base, Body, Coupling, Joint, Mount, Shape, Sphere};
+pub use clip::Clip;
+pub use codebook::Codebook;
+pub use kinematics::{FloorPose, wrap_angle};

@@ -7,8 +7,25 @@ use serde::{Deserialize, Serialize};
 
 /// The sounds that every speaker can play with no file.
 pub const EARCONS: &[&str] = &[
-    "hello", "happy", "uncertain", "attention", "sorry", "ok", "no", "follow", "thinking", "warning", "tick", "there",
-    "sleep", "wake", "sad", "angry", "afraid", "surprised", "disgusted",
+    "hello",
+    "happy",
+    "uncertain",
+    "attention",
+    "sorry",
+    "ok",
+    "no",
+    "follow",
+    "thinking",
+    "warning",
+    "tick",
+    "there",
+    "sleep",
+    "wake",
+    "sad",
+    "angry",
+    "afraid",
+    "surprised",
+    "disgusted",
 ];
 
 /// Plain text and how to say it. Each factor is 1 for the voice's own manner.

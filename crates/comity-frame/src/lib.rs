@@ -1,3 +1,28 @@
 //! Frames, their units, and the reading of the files that users write.
 
 pub mod audio;
+pub mod bml;
+mod channel;
+pub mod condition;
+pub mod context;
+pub mod document;
+pub mod driver;
+pub mod file;
+mod input;
+pub mod limits;
+pub mod output;
+pub mod primitive;
+pub mod request;
+mod role;
+pub mod suggest;
+mod sync;
+pub mod units;
+
+pub use channel::{Channel, Channels};
+pub use condition::Condition;
+pub use document::Problem;
+pub use input::{Frame, Message, Provenance};
+pub use output::{Feedback, OutputFrame, Reason};
+pub use role::Role;
+pub use sync::{SyncPoint, SyncRef};
+pub use units::{Angle, Color, Coordinate, Distance, Name, Place, Seconds, Share, SignedShare, Speed, Target, Text};

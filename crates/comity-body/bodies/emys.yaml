@@ -1,0 +1,3 @@
+version: 1
+name: emys
+embodiment: voice_only

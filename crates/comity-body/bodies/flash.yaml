@@ -1,0 +1,3 @@
+version: 1
+name: flash
+embodiment: voice_only

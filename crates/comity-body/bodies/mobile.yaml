@@ -1,0 +1,3 @@
+version: 1
+name: mobile
+embodiment: voice_only

@@ -1,0 +1,3 @@
+version: 1
+name: quadruped
+embodiment: voice_only

@@ -1,0 +1,3 @@
+version: 1
+name: voice
+embodiment: voice_only

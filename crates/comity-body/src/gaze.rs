@@ -1,0 +1,153 @@
+//! Solves a look on the kinematic chain, and shares it between eyes, head, torso and base.
+
+use comity_frame::Channels;
+use comity_frame::request::Influence;
+use nalgebra::{Point3, Vector3};
+
+use crate::{Body, wrap_angle};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    /// From rest, for every axis that may take part, so that a later look can replace this one axis by axis.
+    pub offsets: Vec<(usize, f64)>,
+    /// Radians by which the body falls short, sideways and upward.
+    pub miss: [f64; 2],
+}
+
+/// Joints that turn the gaze in one direction, and the share of a look that they take before any other must.
+struct Stage {
+    roles: &'static [&'static str],
+    level: Influence,
+    share: f64,
+}
+
+const fn stage(roles: &'static [&'static str], level: Influence, share: f64) -> Stage {
+    Stage { roles, level, share }
+}
+
+const YAW: &[Stage] = &[
+    stage(&["eye.left.yaw", "eye.right.yaw"], Influence::Eyes, 0.25),
+    stage(&["head.yaw"], Influence::Head, 0.0),
+    stage(&["neck.yaw"], Influence::Head, 0.25),
+    stage(&["torso.yaw"], Influence::Torso, 0.2),
+    stage(&["base.yaw"], Influence::Whole, 0.0),
+];
+const PITCH: &[Stage] = &[
+    stage(&["eye.left.pitch", "eye.right.pitch"], Influence::Eyes, 0.3),
+    stage(&["head.pitch"], Influence::Head, 0.0),
+    stage(&["neck.pitch"], Influence::Head, 0.5),
+    stage(&["torso.pitch"], Influence::Torso, 0.0),
+];
+
+/// A joint goes past this much of its range only when the others are spent, which leaves room for a nod on top.
+const COMFORT: f64 = 0.7;
+/// What the base takes when the whole body is asked to turn.
+const WHOLE_BODY_SHARE: f64 = 0.7;
+const ITERATIONS: usize = 6;
+
+/// One stage as this body has it.
+struct Turner {
+    axes: Vec<(usize, f64)>,
+    share: f64,
+    /// Below zero and above it.
+    room: [f64; 2],
+    /// Eyeballs, wheels and a quadruped's legs turn the gaze without being on the chain to the `eyes` frame.
+    is_on_chain: bool,
+    angle: f64,
+}
+
+pub(crate) fn can_look(body: &Body) -> bool {
+    YAW.iter().chain(PITCH).flat_map(|stage| stage.roles).any(|role| body.roles.contains_key(*role))
+}
+
+/// `aim` is in the base's coordinates, and `offset` turns away from it, to the left and upward.
+/// Returns nothing when no usable joint turns the gaze.
+pub fn solve(
+    body: &Body,
+    aim: Point3<f64>,
+    offset: [f64; 2],
+    influence: Option<Influence>,
+    usable: Channels,
+) -> Option<Look> {
+    let mut turners = [YAW, PITCH].map(|stages| turners(body, stages, influence, usable));
+    if turners.iter().all(Vec::is_empty) {
+        return None;
+    }
+    let eyes = body.frames.get("eyes");
+    let mut wanted = [libm::atan2(aim.y, aim.x) + offset[0], 0.0];
+    let mut miss = [0.0; 2];
+    for _ in 0..ITERATIONS {
+        let given = [0, 1].map(|direction| share_out(&mut turners[direction], wanted[direction]));
+        let mut positions = body.rest();
+        for turner in turners.iter().flatten().filter(|turner| turner.is_on_chain) {
+            turner.axes.iter().for_each(|&(axis, share)| positions[axis] += share * turner.angle);
+        }
+        let off_chain =
+            |turners: &[Turner]| turners.iter().filter(|each| !each.is_on_chain).map(|each| each.angle).sum::<f64>();
+        let place = eyes.map(|eyes| body.place(eyes, &positions)).unwrap_or_default();
+        let (looking, to_aim) = (direction(place * Vector3::x()), direction(aim - place * Point3::origin()));
+        miss = [
+            wrap_angle(to_aim[0] + offset[0] - looking[0] - off_chain(&turners[0])),
+            to_aim[1] + offset[1] - looking[1] + off_chain(&turners[1]),
+        ];
+        // A role's pitch grows downward.
+        wanted = [given[0] + miss[0], given[1] - miss[1]];
+    }
+    let mut offsets: Vec<(usize, f64)> = Vec::new();
+    for turner in turners.iter().flatten() {
+        for &(axis, share) in &turner.axes {
+            match offsets.iter_mut().find(|(each, _)| *each == axis) {
+                Some((_, offset)) => *offset += share * turner.angle,
+                None => offsets.push((axis, share * turner.angle)),
+            }
+        }
+    }
+    Some(Look { offsets, miss })
+}
+
+fn turners(body: &Body, stages: &[Stage], influence: Option<Influence>, usable: Channels) -> Vec<Turner> {
+    let axes_of = |stage: &Stage| -> Vec<_> {
+        stage.roles.iter().filter_map(|role| body.role(role, usable)).flatten().copied().collect()
+    };
+    // A body that lacks the joints that were asked for uses the nearest that it has.
+    let nearest = stages.iter().find(|stage| !axes_of(stage).is_empty()).map(|stage| stage.level);
+    let farthest = influence.unwrap_or(Influence::Whole).max(nearest.unwrap_or(Influence::Eyes));
+    let chain: Vec<usize> = body.frames.get("eyes").into_iter().flat_map(|eyes| body.chain(eyes)).collect();
+    let turner = |stage: &Stage| {
+        let axes = Some(axes_of(stage)).filter(|axes| !axes.is_empty())?;
+        let is_asked_for = stage.level == Influence::Whole && influence == Some(Influence::Whole);
+        Some(Turner {
+            share: if is_asked_for { WHOLE_BODY_SHARE } else { stage.share },
+            room: [-body.room(&axes, -1.0), body.room(&axes, 1.0)],
+            is_on_chain: axes.iter().any(|(axis, _)| chain.contains(axis)),
+            angle: 0.0,
+            axes,
+        })
+    };
+    stages.iter().filter(|stage| stage.level <= farthest).filter_map(turner).collect()
+}
+
+/// Each takes its own share, then what it comfortably can, then what it must. Returns the angle that they make.
+fn share_out(turners: &mut [Turner], wanted: f64) -> f64 {
+    let mut left = wanted;
+    let mut give = |turner: &mut Turner, most: f64, of_room: f64| {
+        let extra = if most.abs() < left.abs() { most } else { left };
+        let angle = (turner.angle + extra).clamp(turner.room[0] * of_room, turner.room[1] * of_room);
+        left -= angle - turner.angle;
+        turner.angle = angle;
+    };
+    for turner in turners.iter_mut().rev() {
+        turner.angle = 0.0;
+        give(turner, wanted * turner.share, COMFORT);
+    }
+    // The eyes have had their share: the head goes before they do more.
+    let has_eyes = usize::from(turners.len() > 1 && turners[0].share > 0.0 && !turners[0].is_on_chain);
+    turners[has_eyes..].iter_mut().for_each(|turner| give(turner, wanted, COMFORT));
+    turners.iter_mut().for_each(|turner| give(turner, wanted, 1.0));
+    wanted - left
+}
+
+/// Its angle to the left, and upward.
+fn direction(vector: Vector3<f64>) -> [f64; 2] {
+    [libm::atan2(vector.y, vector.x), libm::atan2(vector.z, libm::hypot(vector.x, vector.y))]
+}

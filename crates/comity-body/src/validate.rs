@@ -1,0 +1,261 @@
+//! Checks a body file, and resolves its names.
+
+use std::collections::BTreeMap;
+
+use comity_frame::suggest::unknown;
+use comity_frame::{Angle, Channel, Channels, Color, Name, Problem, Role, document};
+use nalgebra::{Isometry3, Unit, UnitQuaternion, Vector3};
+use serde_json::Value;
+
+use crate::body::{Base, Body, Coupling, Joint, Mount, Shape, Sphere};
+use crate::file::{Amount, BaseFile, BaseKind, BodyFile, GuardFile, JointFile, JointKind, MountFile, ROOT, ShapeFile};
+
+const MOST_JOINTS: usize = 500;
+const MOST_GUARD_RULES: usize = 1000;
+const PLAIN_GREY: Color = Color([0xc8, 0xcc, 0xd2]);
+
+impl Body {
+    pub fn from_value(value: &Value) -> Result<Self, Problem> {
+        let file: BodyFile = document::read(value)?;
+        let rate_hz = file.rate_hz.unwrap_or(100);
+        if !(10..=1000).contains(&rate_hz) {
+            return Err(Problem::new(format!("expected 10 to 1000, found {rate_hz}")).inside("rate_hz"));
+        }
+        if file.joints.len() > MOST_JOINTS {
+            return Err(Problem::new(format!("a body has at most {MOST_JOINTS} joints")).inside("joints"));
+        }
+        let mut body = Self {
+            name: file.name,
+            embodiment: file.embodiment,
+            description: file.description,
+            rate_hz,
+            axes: Vec::new(),
+            joint_count: file.joints.len(),
+            roles: BTreeMap::new(),
+            frames: BTreeMap::new(),
+            feet: Vec::new(),
+            shapes: Vec::new(),
+            base: None,
+            capabilities: file.capabilities,
+            channels: Channels::NONE,
+            on_stop: file.channels.iter().map(|(&channel, settings)| (channel, settings.on_stop)).collect(),
+            couplings: Vec::new(),
+            keep_apart: Vec::new(),
+            codebook: file.codebook,
+        };
+        each("joints", &file.joints, |joint| body.add_joint(joint))?;
+        each("shapes", &file.shapes, |shape| body.add_shape(shape))?;
+        for (name, MountFile { link, origin, rpy }) in &file.frames {
+            let mount = body.mount(link, origin, rpy).map_err(|problem| problem.inside(&**name).inside("frames"))?;
+            body.frames.insert(name.clone(), mount);
+        }
+        each("feet", &file.feet, |foot| {
+            body.feet.push(*named("frame", foot, &body.frames)?);
+            Ok(())
+        })?;
+        for (role, shares) in &file.composites {
+            let shares = body.weights(shares).map_err(|problem| problem.inside(role.as_str()).inside("composites"))?;
+            body.roles.insert(role.clone(), shares);
+        }
+        if let Some(base) = &file.base {
+            body.add_base(base).map_err(|problem| problem.inside("base"))?;
+        }
+        body.add_guard(&file.guard).map_err(|problem| problem.inside("guard"))?;
+        body.channels = body.find_channels();
+        Ok(body)
+    }
+
+    fn add_joint(&mut self, file: &JointFile) -> Result<(), Problem> {
+        let fault = |key: &str, cause: String| Err(Problem::new(cause).inside(key));
+        if &*file.name == ROOT || &*file.name == "t" || self.axes.iter().any(|joint| joint.name == file.name) {
+            return fault("name", format!("the name `{}` is taken", file.name));
+        }
+        let (min, max) = match (file.kind, file.min, file.max) {
+            (JointKind::Wheel, None, None) => (f64::NEG_INFINITY, f64::INFINITY),
+            (JointKind::Wheel, ..) => return fault("type", "a wheel has no `min` or `max`".into()),
+            (_, Some(min), Some(max)) if min.0 < max.0 => (min.0, max.0),
+            _ => return fault("min", "a joint needs a `min` below its `max`".into()),
+        };
+        if file.kind == JointKind::Revolute && max - min > 2.0 * std::f64::consts::TAU + 0.01 {
+            return fault("max", "the range is over two turns; angles are radians unless written as 30deg".into());
+        }
+        if !(min..=max).contains(&file.rest.0) {
+            return fault("rest", format!("`rest` ({}) must lie between `min` and `max`", file.rest.0));
+        }
+        let max_jerk = file.max_jerk.unwrap_or(Amount(50.0 * file.max_acceleration.0));
+        let limits =
+            [("max_velocity", file.max_velocity), ("max_acceleration", file.max_acceleration), ("max_jerk", max_jerk)];
+        if let Some((key, _)) = limits.iter().find(|(_, limit)| limit.0 < 1e-3) {
+            return fault(key, "a limit must be at least 0.001".into());
+        }
+        let Some(axis) = Unit::try_new(vector(&file.axis), 1e-9) else {
+            return fault("axis", "an axis cannot be all zeros".into());
+        };
+        let mount = self.mount(&file.parent, &file.origin, &file.rpy).map_err(|problem| {
+            Problem::new(format!("{} (a parent comes before its children)", problem.message)).inside("parent")
+        })?;
+        if let Some(role) = &file.role {
+            let share = (self.axes.len(), if file.reversed { -1.0 } else { 1.0 });
+            if self.roles.insert(role.clone(), vec![share]).is_some() {
+                return fault("role", format!("another joint has the role `{role}`; list both under `composites`"));
+            }
+        }
+        self.axes.push(Joint {
+            name: file.name.clone(),
+            role: file.role.clone(),
+            channel: file.channel.or(file.role.as_ref().map(Role::channel)).unwrap_or(Channel::Extra),
+            kind: file.kind,
+            mount,
+            axis,
+            min,
+            max,
+            rest: file.rest.0,
+            max_velocity: file.max_velocity.0,
+            max_acceleration: file.max_acceleration.0,
+            max_jerk: max_jerk.0,
+        });
+        Ok(())
+    }
+
+    fn add_shape(&mut self, file: &ShapeFile) -> Result<(), Problem> {
+        self.shapes.push(Shape {
+            kind: file.shape,
+            size: file.size.map(|length| length.0).into(),
+            mount: self.mount(&file.link, &file.origin, &file.rpy)?,
+            color: file.color.unwrap_or(PLAIN_GREY),
+            shows: file.shows,
+        });
+        Ok(())
+    }
+
+    fn add_base(&mut self, file: &BaseFile) -> Result<(), Problem> {
+        let [left, right] = match (file.kind, file.wheel_radius) {
+            (BaseKind::Legged, _) => ["tread.left", "tread.right"].map(|name| self.add_tread(name, file)),
+            (BaseKind::Differential, None) => return Err(Problem::new("`wheel_radius` is missing")),
+            (BaseKind::Differential, Some(radius)) => {
+                let wheel = |role: &str| match self.roles.get(role).map(Vec::as_slice) {
+                    Some(&[(axis, sign)]) if self.axes[axis].kind == JointKind::Wheel => Ok((axis, sign * radius.0)),
+                    _ => Err(Problem::new(format!(
+                        "a differential base needs a joint of type wheel with the role `{role}`"
+                    ))),
+                };
+                [wheel("wheel.left")?, wheel("wheel.right")?]
+            }
+        };
+        let base = Base {
+            kind: file.kind,
+            wheels: [left.0, right.0],
+            metres_per_unit: [left.1, right.1],
+            radius: file.radius.0,
+            track: file.track.0,
+            max_speed: file.max_speed.0,
+            max_acceleration: file.max_acceleration.0,
+            max_turn_rate: file.max_turn_rate.0,
+        };
+        // A wheel on the wrong channel would slip past the autonomy level.
+        base.wheels.iter().for_each(|&wheel| self.axes[wheel].channel = Channel::Base);
+        for (role, motion) in [("base.forward", base.wheel_motion(1.0, 0.0)), ("base.yaw", base.wheel_motion(0.0, 1.0))]
+        {
+            let role = Role::try_from(role.to_owned()).expect("the base's roles are in the vocabulary");
+            self.roles.insert(role, base.wheels.into_iter().zip(motion).collect());
+        }
+        self.base = Some(base);
+        Ok(())
+    }
+
+    fn add_tread(&mut self, name: &str, file: &BaseFile) -> (usize, f64) {
+        self.axes.push(Joint {
+            name: name.into(),
+            role: None,
+            channel: Channel::Base,
+            kind: JointKind::Wheel,
+            mount: Mount { link: None, offset: Isometry3::identity() },
+            axis: Vector3::y_axis(),
+            min: f64::NEG_INFINITY,
+            max: f64::INFINITY,
+            rest: 0.0,
+            max_velocity: file.max_speed.0 + file.max_turn_rate.0 * file.track.0 / 2.0,
+            max_acceleration: 2.0 * file.max_acceleration.0,
+            max_jerk: 100.0 * file.max_acceleration.0,
+        });
+        (self.axes.len() - 1, 1.0)
+    }
+
+    fn add_guard(&mut self, file: &GuardFile) -> Result<(), Problem> {
+        if file.coupled.len() + file.keep_apart.len() > MOST_GUARD_RULES {
+            return Err(Problem::new(format!("a guard has at most {MOST_GUARD_RULES} rules")));
+        }
+        let rest = self.rest();
+        each("coupled", &file.coupled, |coupling| {
+            let weights = self.weights(&coupling.joints).map_err(|problem| problem.inside("joints"))?;
+            let at_rest: f64 = weights.iter().map(|&(axis, weight)| rest[axis] * weight).sum();
+            if !(coupling.min.0..=coupling.max.0).contains(&at_rest) {
+                return Err(Problem::new("the joints break this limit at rest"));
+            }
+            self.couplings.push(Coupling { weights, min: coupling.min.0, max: coupling.max.0 });
+            Ok(())
+        })?;
+        let mut spheres = BTreeMap::new();
+        for (name, sphere) in &file.spheres {
+            let centre = self.mount(&sphere.link, &sphere.origin, &Default::default());
+            let centre = centre.map_err(|problem| problem.inside(&**name).inside("spheres"))?;
+            spheres.insert(name.clone(), Sphere { centre, radius: sphere.radius.0 });
+        }
+        each("keep_apart", &file.keep_apart, |[a, b]| {
+            let pair = [*named("sphere", a, &spheres)?, *named("sphere", b, &spheres)?];
+            if self.clearance(&pair, &rest) <= 0.0 {
+                return Err(Problem::new("these spheres overlap at rest"));
+            }
+            self.keep_apart.push(pair);
+            Ok(())
+        })
+    }
+
+    fn find_channels(&self) -> Channels {
+        let has = &self.capabilities;
+        let others = [
+            (Channel::Gaze, crate::gaze::can_look(self)),
+            (Channel::Voice, has.speech.is_some()),
+            (Channel::Sound, has.sound.is_some()),
+            (Channel::Screen, has.display.is_some()),
+            (Channel::Lights, has.lights.is_some()),
+        ];
+        let others = others.into_iter().filter_map(|(channel, present)| present.then_some(channel));
+        self.axes.iter().map(|axis| axis.channel).chain(others).collect()
+    }
+
+    fn joint_named(&self, name: &Name) -> Result<usize, Problem> {
+        let names = || self.axes.iter().map(|joint| &*joint.name);
+        names().position(|each| each == &**name).ok_or_else(|| Problem::new(unknown("joint", name, names())))
+    }
+
+    fn weights(&self, written: &BTreeMap<Name, f64>) -> Result<Vec<(usize, f64)>, Problem> {
+        if written.is_empty() || written.values().any(|weight| !(1e-4..=1e4).contains(&weight.abs())) {
+            return Err(Problem::new("expected joints, each with a share between 0.0001 and 10000 in size"));
+        }
+        let weight = |(name, &weight): (&Name, &f64)| {
+            self.joint_named(name).map(|axis| (axis, weight)).map_err(|problem| problem.inside(&**name))
+        };
+        written.iter().map(weight).collect()
+    }
+
+    fn mount(&self, link: &Option<Name>, origin: &[Amount; 3], rpy: &[Angle; 3]) -> Result<Mount, Problem> {
+        let link = link.as_ref().filter(|name| &***name != ROOT).map(|name| self.joint_named(name));
+        let rotation = UnitQuaternion::from_euler_angles(rpy[0].0, rpy[1].0, rpy[2].0);
+        let offset = Isometry3::from_parts(vector(origin).into(), rotation);
+        Ok(Mount { link: link.transpose().map_err(|problem| problem.inside("link"))?, offset })
+    }
+}
+
+fn vector(amounts: &[Amount; 3]) -> Vector3<f64> {
+    amounts.map(|amount| amount.0).into()
+}
+
+fn named<'a, T>(what: &str, name: &Name, known: &'a BTreeMap<Name, T>) -> Result<&'a T, Problem> {
+    known.get(name).ok_or_else(|| Problem::new(unknown(what, name, known.keys().map(|key| &**key))))
+}
+
+fn each<T>(key: &str, items: &[T], mut add: impl FnMut(&T) -> Result<(), Problem>) -> Result<(), Problem> {
+    let mut items = items.iter().enumerate();
+    items.try_for_each(|(index, item)| add(item).map_err(|problem| problem.inside(index).inside(key)))
+}

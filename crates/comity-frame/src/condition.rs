@@ -1,0 +1,77 @@
+//! A test of the present state, as rules, preconditions and `wait_until` write it.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use strum::IntoStaticStr;
+
+use crate::Name;
+use crate::context::Formality;
+
+/// Holds when everything that it names holds.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub struct Condition {
+    pub battery: Option<Bounds>,
+    pub pleasure: Option<Bounds>,
+    pub arousal: Option<Bounds>,
+    pub dominance: Option<Bounds>,
+    /// Of the person who is addressed.
+    pub engagement: Option<Bounds>,
+    /// Metres to the person who is addressed.
+    pub distance: Option<Bounds>,
+    /// How many are present.
+    pub people: Option<Bounds>,
+    pub frustration: Option<Bounds>,
+    pub energy: Option<Bounds>,
+    pub formality: Option<Formality>,
+    /// The id of a person or object that is there.
+    pub present: Option<Name>,
+    /// Whether the request asked to be non-intrusive.
+    pub non_intrusive: Option<bool>,
+    /// Whether the base is driving.
+    pub driving: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Bounds {
+    pub above: Option<f64>,
+    pub below: Option<f64>,
+}
+
+/// A number in the present state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Signal {
+    Battery,
+    Pleasure,
+    Arousal,
+    Dominance,
+    Engagement,
+    Distance,
+    People,
+    Frustration,
+    Energy,
+}
+
+impl Condition {
+    pub fn bounds(&self) -> impl Iterator<Item = (Signal, Bounds)> {
+        let all = [
+            (Signal::Battery, self.battery),
+            (Signal::Pleasure, self.pleasure),
+            (Signal::Arousal, self.arousal),
+            (Signal::Dominance, self.dominance),
+            (Signal::Engagement, self.engagement),
+            (Signal::Distance, self.distance),
+            (Signal::People, self.people),
+            (Signal::Frustration, self.frustration),
+            (Signal::Energy, self.energy),
+        ];
+        all.into_iter().filter_map(|(signal, bounds)| Some((signal, bounds?)))
+    }
+}
+
+impl Bounds {
+    pub fn contain(self, value: f64) -> bool {
+        self.above.is_none_or(|above| value > above) && self.below.is_none_or(|below| value < below)
+    }
+}

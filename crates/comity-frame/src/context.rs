@@ -1,0 +1,148 @@
+//! The properties of the frames that control requests or tell the robot about the world.
+//!
+//! A context frame changes only what it names, so nearly everything here is optional.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use crate::request::Volume;
+use crate::{Channel, Channels, Coordinate, Distance, Name, Seconds, Share, SignedShare, Text};
+
+/// Cancels, pauses or resumes a request. Naming one that has ended is harmless.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Control {
+    pub command: ControlCommand,
+    pub request: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ControlCommand {
+    Cancel,
+    Pause,
+    Resume,
+}
+
+/// Brakes every joint and silences the speaker, or releases that stop.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct EmergencySwitch {
+    pub reason: Option<Text>,
+}
+
+/// Limits what the robot may do. Each source has its own level, and the strictest holds.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct AutonomyReduction {
+    pub level: AutonomyLevel,
+    pub source: Option<Name>,
+    pub reason: Option<Text>,
+}
+
+/// In rising order of strictness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AutonomyLevel {
+    Full,
+    /// The base stays.
+    Stationary,
+    /// No joint moves; speech goes on.
+    Still,
+    /// Nothing.
+    Silent,
+}
+
+impl AutonomyLevel {
+    pub fn forbids(self) -> Channels {
+        match self {
+            Self::Full => Channels::NONE,
+            Self::Stationary => Channel::Base.into(),
+            Self::Still => Channels::MOVING,
+            Self::Silent => Channels::ALL,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct RobotState {
+    pub battery: Option<Share>,
+    /// Everything that is down now: capabilities such as `speaker`, channels, or joints.
+    pub unavailable: Option<Vec<Name>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct SceneState {
+    pub formality: Option<Formality>,
+    /// Positions by id. Null removes an object.
+    #[serde(default)]
+    pub objects: BTreeMap<Name, Option<[Coordinate; 3]>>,
+    /// The coordinates that positions are given in: `world`, `base`, or a frame of the body such as `camera`.
+    pub frame_id: Option<Name>,
+    /// When the positions were seen. Defaults to the frame's arrival.
+    pub captured_at: Option<Seconds>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Formality {
+    Formal,
+    #[default]
+    Casual,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct PersonState {
+    pub id: Name,
+    pub x: Option<Coordinate>,
+    pub y: Option<Coordinate>,
+    /// Eye height. Defaults to 1.6.
+    pub z: Option<Coordinate>,
+    /// The way that they face.
+    pub theta: Option<Coordinate>,
+    /// Seconds until this is stale. Without it the person stays.
+    pub valid_for: Option<Seconds>,
+    pub engagement: Option<Share>,
+    /// False when they have gone.
+    pub present: Option<bool>,
+    #[serde(default)]
+    pub preferences: Preferences,
+    /// The coordinates that the position is given in: `world`, `base`, or a frame of the body such as `camera`.
+    pub frame_id: Option<Name>,
+    /// When the position was seen. Defaults to the frame's arrival.
+    pub captured_at: Option<Seconds>,
+}
+
+/// Each applies when a request that addresses the person does not say otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub struct Preferences {
+    pub volume: Option<Volume>,
+    pub distance: Option<Distance>,
+    pub intensity: Option<Share>,
+}
+
+/// The social mood, when it is computed elsewhere.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Affect {
+    pub pleasure: Option<SignedShare>,
+    pub arousal: Option<SignedShare>,
+    pub dominance: Option<SignedShare>,
+}
+
+/// Something heard.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Heard {
+    pub text: Text,
+    pub speaker: Option<Name>,
+}
+
+/// How someone answered an action. It is passed on as that request's feedback.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct HumanResponse {
+    pub request: Name,
+    /// Such as `smiled`, `waved` or `ignored`.
+    pub response: Name,
+    pub person: Option<Name>,
+}

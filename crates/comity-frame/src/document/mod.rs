@@ -1,0 +1,79 @@
+//! Reads JSON and YAML into checked types. A fault names its line, its cause and the nearest valid name.
+
+mod bounded;
+mod locate;
+mod problem;
+mod reader;
+
+use serde::de::{DeserializeOwned, DeserializeSeed};
+use serde_json::Value;
+
+pub(crate) use bounded::Holds;
+pub use problem::{Position, Problem, Step};
+pub(crate) use reader::{Reader, UnknownKeys};
+
+use crate::limits;
+
+/// Reads an app, body or codebook. A key that the type does not know is a fault, because it is surely a typing slip.
+pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
+    T::deserialize(Reader::new(value, UnknownKeys::Refuse))
+}
+
+/// Parses the YAML (and so JSON) of an app, body or codebook.
+pub fn parse(text: &str) -> Result<Value, Problem> {
+    parse_yaml(text, Holds::Settings)
+}
+
+/// Adds the line and column to a fault that was found in `text` after it was parsed.
+pub fn locate(text: &str, mut problem: Problem) -> Problem {
+    problem.position = problem.position.or_else(|| locate::position(text, &problem.path));
+    problem
+}
+
+pub(crate) fn parse_json(text: &str, holds: Holds) -> Result<Value, Problem> {
+    refuse_large(text)?;
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let value = bounded::Budget::new(holds).seed().deserialize(&mut parser);
+    value.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
+        let message = error.to_string();
+        let cause = match error.classify() {
+            serde_json::error::Category::Eof => "the JSON ends too soon: a closing bracket or quote is missing",
+            _ => message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause),
+        };
+        Problem::new(cause).at(error.line(), error.column().max(1))
+    })
+}
+
+pub(crate) fn parse_yaml(text: &str, holds: Holds) -> Result<Value, Problem> {
+    refuse_large(text)?;
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        // Size and depth are bounded as the value is built, in the same way for JSON and YAML.
+        budget: serde_saphyr::budget! {
+            max_depth: 2 * limits::DEPTH,
+            max_events: limits::DOCUMENT_BYTES,
+            max_nodes: limits::DOCUMENT_BYTES,
+            enforce_alias_anchor_ratio: false,
+        },
+    };
+    let budget = bounded::Budget::new(holds);
+    serde_saphyr::with_deserializer_from_str_with_options(text, options, |parser| budget.seed().deserialize(parser))
+        .map_err(|error| {
+            let message = budget
+                .fault()
+                .unwrap_or_else(|| error.original_error().render_with_formatter(&serde_saphyr::UserMessageFormatter));
+            let problem = Problem::new(message.split(" at line ").next().unwrap_or(&message));
+            match error.location() {
+                Some(place) => problem.at(place.line() as usize, place.column() as usize),
+                None => problem,
+            }
+        })
+}
+
+fn refuse_large(text: &str) -> Result<(), Problem> {
+    if text.len() > limits::DOCUMENT_BYTES {
+        return Err(Problem::new(format!("the file is over {} MB", limits::DOCUMENT_BYTES / 1_000_000)));
+    }
+    Ok(())
+}

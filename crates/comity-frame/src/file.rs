@@ -1,0 +1,110 @@
+//! Reads the text of a file of frames: JSON Lines, JSON, YAML, or one BML block.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::document::{self, Holds, Position, Problem};
+use crate::input::BML_TYPE;
+use crate::{Frame, Name, bml, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    JsonLines,
+    Json,
+    Yaml,
+    Bml,
+}
+
+/// The frames of one run, gathered from any number of files.
+#[derive(Default)]
+pub struct FrameList {
+    frames: Vec<Frame>,
+    ids: BTreeSet<Name>,
+}
+
+/// A sensor log repeats its own property on every line, and one warning says it all.
+const MOST_WARNINGS: usize = 20;
+
+impl Format {
+    pub const EXTENSIONS: &str = ".jsonl, .json, .yaml, .xml or .bml";
+
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
+            "json" => Some(Self::Json),
+            "yaml" | "yml" => Some(Self::Yaml),
+            "xml" | "bml" => Some(Self::Bml),
+            _ => None,
+        }
+    }
+}
+
+impl FrameList {
+    /// Adds a file's frames, and returns its warnings.
+    pub fn read(&mut self, text: &str, format: Format) -> Result<Vec<Problem>, Problem> {
+        let mut warnings = Vec::new();
+        match format {
+            Format::JsonLines => {
+                for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+                    let on_line = |problem| {
+                        let problem = document::locate(line, problem);
+                        let column = problem.position.map_or(1, |Position { column, .. }| column);
+                        problem.at(index + 1, column)
+                    };
+                    if line.trim().len() > limits::FRAME_BYTES {
+                        return Err(Problem::new("the frame is over 1 MB").at(index + 1, 1));
+                    }
+                    let value = document::parse_json(line, Holds::Frames).map_err(on_line)?;
+                    self.add(&value, &on_line, &mut warnings)?;
+                }
+            }
+            Format::Json | Format::Yaml => {
+                let parse = if format == Format::Json { document::parse_json } else { document::parse_yaml };
+                match parse(text, Holds::Frames)? {
+                    Value::Array(list) => list.iter().enumerate().try_for_each(|(index, value)| {
+                        self.add(value, &|problem| document::locate(text, problem.inside(index)), &mut warnings)
+                    })?,
+                    Value::Null => {}
+                    value => self.add(&value, &|problem| document::locate(text, problem), &mut warnings)?,
+                }
+            }
+            Format::Bml => {
+                // Read on its own first, so that a fault's line is the file's.
+                bml::Block::parse(text)?;
+                self.add(&json!({"type": BML_TYPE, "properties": {"xml": text}}), &|problem| problem, &mut warnings)?;
+            }
+        }
+        Ok(warnings)
+    }
+
+    /// In order of time, ties in the order given. Each request has an id, which no other frame has.
+    pub fn into_frames(mut self) -> Vec<Frame> {
+        self.frames.sort_by(|a, b| (a.timestamp.0 + 0.0).total_cmp(&(b.timestamp.0 + 0.0)));
+        let mut unused =
+            (1..).map(|number| Name::from(&*format!("request-{number}"))).filter(|id| !self.ids.contains(id));
+        for frame in self.frames.iter_mut().filter(|frame| matches!(frame.message, crate::Message::Request(_))) {
+            frame.id = frame.id.take().or_else(|| unused.next());
+        }
+        self.frames
+    }
+
+    fn add(
+        &mut self,
+        value: &Value,
+        place: &dyn Fn(Problem) -> Problem,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<(), Problem> {
+        let (frame, raised) = Frame::from_value(value).map_err(place)?;
+        if let Some(id) = frame.id.clone().filter(|id| !self.ids.insert(id.clone())) {
+            return Err(place(Problem::new(format!("the id `{id}` is used twice")).inside("id")));
+        }
+        for warning in raised {
+            if warnings.len() < MOST_WARNINGS && warnings.iter().all(|earlier| earlier.message != warning.message) {
+                warnings.push(place(warning));
+            }
+        }
+        self.frames.push(frame);
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+//! The stated limits on input. Each is well above real use, and is checked before the work that it bounds.
+
+/// Bytes in one frame or BML block, with YAML aliases expanded.
+pub const FRAME_BYTES: usize = 1_000_000;
+/// Bytes in a JSON or YAML file, which is held whole, with aliases expanded.
+pub const DOCUMENT_BYTES: usize = 16_000_000;
+/// Bytes in any file: JSON Lines are read a frame at a time, so they may run longer.
+pub const FILE_BYTES: u64 = 128_000_000;
+/// Levels of nesting in a frame, block or file.
+pub const DEPTH: usize = 64;
+/// Seconds in any time or duration.
+pub const SECONDS: f64 = 24.0 * 3600.0;
+/// Metres from the origin.
+pub const METRES: f64 = 1e7;
+/// Characters in one text to speak or show: about twenty minutes of speech.
+pub const TEXT_CHARACTERS: usize = 20_000;
+/// Characters in an id or name.
+pub const NAME_CHARACTERS: usize = 256;
+/// Behaviours in one BML block.
+pub const BEHAVIOURS: usize = 1000;
+/// Timing constraints in one BML block.
+pub const CONSTRAINTS: usize = 10_000;
+/// Repetitions of a gesture's stroke.
+pub const REPETITIONS: u32 = 100;

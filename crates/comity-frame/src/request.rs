@@ -1,0 +1,388 @@
+//! The properties of the frames that ask the robot to do something.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use strum::IntoStaticStr;
+
+use crate::primitive::Primitive;
+use crate::suggest::{same_name, unknown};
+use crate::units::not_a;
+use crate::{
+    Angle, Condition, Distance, Name, Place, Seconds, Share, Speed, SyncRef, Target, Text, bml, limits, schema_is,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub ask: Ask,
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ask {
+    Speech(Speech),
+    Gesture(Box<Gesture>),
+    Gaze(Gaze),
+    Motion(Motion),
+    Navigation(Navigation),
+    Behavior(Box<Behavior>),
+    Primitive(PrimitiveAction),
+    Reactive(Reactive),
+    Emergency(Emergency),
+    Bml(bml::Block),
+}
+
+/// What any request may say about how it is scheduled.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub struct Options {
+    pub priority: Option<Priority>,
+    /// Seconds from arrival.
+    pub timeout: Option<Seconds>,
+    /// What happens when a stronger request takes a channel that this one needs.
+    #[serde(default)]
+    pub on_preempt: OnPreempt,
+    /// Waits until these requests have ended.
+    #[serde(default)]
+    pub after: Vec<Name>,
+    /// Waits until this holds.
+    pub wait_until: Option<Box<Condition>>,
+    /// Smaller, quieter and farther away, with no sound that was not asked for.
+    #[serde(default)]
+    pub non_intrusive: bool,
+    /// The coordinates that positions are given in: `world`, `base`, or a frame of the body such as `camera`.
+    pub frame_id: Option<Name>,
+    /// When the positions were seen. Defaults to the frame's arrival.
+    pub captured_at: Option<Seconds>,
+}
+
+impl Options {
+    pub(crate) const KEYS: &[&str] =
+        &["priority", "timeout", "on_preempt", "after", "wait_until", "non_intrusive", "frame_id", "captured_at"];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Priority {
+    Idle,
+    Normal,
+    Reactive,
+    Operator,
+    /// Only an `EmergencyActionHIF` has it.
+    #[serde(skip_deserializing)]
+    Emergency,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OnPreempt {
+    /// Waits for the channel, then goes on.
+    #[default]
+    Resume,
+    /// Ends as interrupted.
+    End,
+}
+
+/// Declares a part of a behaviour, with a property for each sync point that it can pin.
+macro_rules! part {
+    ($(#[$doc:meta])* $name:ident { $($fields:tt)* } pins $($pin:ident = $point:literal),*) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+        pub struct $name {
+            $($fields)*
+            $(#[serde(rename = $point)] pub $pin: Option<SyncRef>,)*
+        }
+
+        impl $name {
+            pub fn pins(&self) -> Vec<(&'static str, &SyncRef)> {
+                [$(($point, &self.$pin)),*].into_iter().filter_map(|(point, pin)| Some((point, pin.as_ref()?))).collect()
+            }
+        }
+    };
+}
+
+part! {
+    /// Says a text.
+    Speech {
+        pub text: Text,
+        pub volume: Option<Volume>,
+        pub tempo: Option<Tempo>,
+        /// A tone that the rules define, such as `polite`, `warm` or `urgent`. The driver is told of any other.
+        pub tone: Option<Name>,
+        pub voice: Option<Name>,
+        pub language: Option<Name>,
+        /// Who is addressed, so that their preferences apply.
+        pub target: Option<Target>,
+    }
+    pins start = "start", end = "end"
+}
+
+part! {
+    /// Plays an entry of the codebook.
+    Gesture {
+        /// A codebook name. A behaviour's part calls it `type`.
+        #[serde(alias = "type")]
+        pub gesture: Name,
+        /// A gesture is as its author wrote it at 0.5, and an expression at 1. Those are the defaults.
+        pub intensity: Option<Share>,
+        /// The whole of a gesture, or how long an expression shows before it fades.
+        pub duration: Option<Seconds>,
+        pub target: Option<Target>,
+        pub hand: Option<Hand>,
+        pub repetitions: Option<Repetitions>,
+        /// In a behaviour, the word of the speech on which the stroke falls.
+        pub peak_on: Option<Name>,
+    }
+    pins start = "start", ready = "ready", stroke_start = "strokeStart", stroke = "stroke",
+        attack_peak = "attackPeak", stroke_end = "strokeEnd", relax = "relax", end = "end"
+}
+
+part! {
+    /// Looks, holds for `duration`, and returns.
+    Gaze {
+        /// A behaviour's part may leave it to the behaviour.
+        pub target: Option<Target>,
+        pub duration: Option<Seconds>,
+        #[serde(default)]
+        pub pattern: GazePattern,
+        pub influence: Option<Influence>,
+    }
+    pins start = "start", ready = "ready", relax = "relax", end = "end"
+}
+
+part! {
+    /// Drives up to a person, object or point.
+    Motion {
+        /// A behaviour's part may leave it to the behaviour.
+        pub target: Option<Target>,
+        /// From the middle of the base to the target.
+        pub preferred_distance: Option<Distance>,
+        /// Another name for `preferred_distance`.
+        pub approach_distance: Option<Distance>,
+        pub speed: Option<Pace>,
+        /// Where to end up, counter-clockwise from the way that the person faces.
+        pub approach_angle: Option<ApproachAngle>,
+        pub max_speed_near_person: Option<Speed>,
+        /// Ids of people and objects to keep well clear of.
+        #[serde(default)]
+        pub avoid: Vec<Name>,
+    }
+    pins start = "start", end = "end"
+}
+
+/// Drives to a place.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Navigation {
+    pub goal: Place,
+    pub speed: Option<Pace>,
+    pub max_speed_near_person: Option<Speed>,
+    /// Ids of people and objects to keep well clear of.
+    #[serde(default)]
+    pub avoid: Vec<Name>,
+}
+
+/// Several parts that run together, unless `sequence` or a pinned sync point says otherwise.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Behavior {
+    pub speech: Option<Speech>,
+    pub gaze: Option<Gaze>,
+    pub motion: Option<Motion>,
+    pub gesture: Option<Gesture>,
+    pub expression: Option<Gesture>,
+    /// Each of these starts when the one before it has ended.
+    #[serde(default)]
+    pub sequence: Vec<PartKind>,
+    /// The default for every part.
+    pub target: Option<Target>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PartKind {
+    Speech,
+    Gaze,
+    Motion,
+    Gesture,
+    Expression,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PrimitiveAction {
+    Known {
+        primitive: Primitive,
+        target: Option<Target>,
+    },
+    /// Fails when it is run, as an unknown gesture does.
+    Unknown(Name),
+}
+
+/// A reflex, which by default outranks ordinary requests.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Reactive {
+    /// `stop`, `pause_speech`, `resume_speech`, `lower_volume`, `turn_toward_speaker`, `avoid_obstacle`, or a
+    /// codebook name.
+    pub action: Name,
+    pub target: Option<Target>,
+    pub duration: Option<Seconds>,
+    pub intensity: Option<Share>,
+}
+
+/// A request above every priority.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct Emergency {
+    pub action: EmergencyKind,
+    /// What `warn` says.
+    pub text: Option<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EmergencyKind {
+    Stop,
+    Warn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Tempo {
+    Slow,
+    Calm,
+    Medium,
+    Fast,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GazePattern {
+    #[default]
+    Steady,
+    Glance,
+    /// The speech of the same behaviour starts once the gaze has locked, and the gaze then leaves.
+    BriefBeforeSpeech,
+}
+
+/// How much of the body joins a look. A body that lacks those joints uses the nearest that it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Influence {
+    Eyes,
+    #[serde(alias = "neck")]
+    Head,
+    #[serde(alias = "shoulder", alias = "waist")]
+    Torso,
+    #[serde(alias = "legs")]
+    Whole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Hand {
+    #[serde(alias = "left_hand")]
+    Left,
+    #[serde(alias = "right_hand")]
+    Right,
+    #[serde(alias = "both_hands")]
+    Both,
+}
+
+/// How many times the stroke is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(try_from = "u32")]
+#[schemars(inline, extend("minimum" = 1, "maximum" = limits::REPETITIONS))]
+pub struct Repetitions(pub u32);
+
+impl TryFrom<u32> for Repetitions {
+    type Error = String;
+
+    fn try_from(count: u32) -> Result<Self, String> {
+        if (1..=limits::REPETITIONS).contains(&count) {
+            Ok(Self(count))
+        } else {
+            Err(format!("expected 1 to {} repetitions, found {count}", limits::REPETITIONS))
+        }
+    }
+}
+
+/// Reads one of `names`, or else whatever `otherwise` reads.
+fn named_or<'de, D: Deserializer<'de>, T: Copy>(
+    deserializer: D,
+    what: &str,
+    names: &[(&str, T)],
+    otherwise: impl Fn(&Value) -> Option<T>,
+    expected: &str,
+) -> Result<T, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let named = names.iter().find(|(name, _)| value.as_str().is_some_and(|text| same_name(name, text)));
+    named.map(|&(_, meaning)| meaning).or_else(|| otherwise(&value)).ok_or_else(|| match value.as_str() {
+        Some(text) => serde::de::Error::custom(unknown(what, text, names.iter().map(|&(name, _)| name))),
+        None => not_a(expected, &value),
+    })
+}
+
+/// The speaker's gain, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Volume(pub f64);
+
+impl Volume {
+    pub const MEDIUM: Self = Self(0.6);
+}
+
+impl<'de> Deserialize<'de> for Volume {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let names =
+            [("low", 0.25), ("medium_low", 0.4), ("medium", Self::MEDIUM.0), ("medium_high", 0.8), ("high", 1.0)];
+        let number = |value: &Value| Share::deserialize(value).ok().map(|share| share.0);
+        named_or(deserializer, "volume", &names, number, "a volume from 0 to 1, or a name such as \"low\"").map(Self)
+    }
+}
+
+schema_is!(Volume, {"anyOf": [
+    {"enum": ["low", "medium_low", "medium", "medium_high", "high"]},
+    {"type": "number", "minimum": 0, "maximum": 1}
+]});
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    MetresPerSecond(f64),
+    OfTopSpeed(f64),
+}
+
+impl<'de> Deserialize<'de> for Pace {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let names = [("slow", 0.35), ("calm", 0.5), ("medium", 0.65), ("normal", 0.65), ("fast", 1.0)];
+        let names = names.map(|(name, share)| (name, Self::OfTopSpeed(share)));
+        let number = |value: &Value| Speed::deserialize(value).ok().map(|speed| Self::MetresPerSecond(speed.0));
+        named_or(deserializer, "speed", &names, number, "0.01 to 100 m/s, or a name such as \"slow\"")
+    }
+}
+
+schema_is!(Pace, {"anyOf": [
+    {"enum": ["slow", "calm", "medium", "normal", "fast"]},
+    {"type": "number", "minimum": 0.01, "maximum": 100}
+]});
+
+/// Radians from the way that a person faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ApproachAngle(pub f64);
+
+impl<'de> Deserialize<'de> for ApproachAngle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
+        let names = [
+            ("front", 0.0),
+            ("front_left", FRAC_PI_4),
+            ("front_right", -FRAC_PI_4),
+            ("left", FRAC_PI_2),
+            ("right", -FRAC_PI_2),
+        ];
+        let angle = |value: &Value| Angle::deserialize(value).ok().map(|angle| angle.0);
+        named_or(deserializer, "approach angle", &names, angle, "up to a turn in radians, or \"30deg\"").map(Self)
+    }
+}
+
+schema_is!(ApproachAngle, {
+    "description": "Radians, text such as \"30deg\", or front, front_left, front_right, left or right.",
+    "type": ["number", "string"]
+});

@@ -1,0 +1,40 @@
+//! Matches names as people type them, and finds the nearest valid one for a message.
+
+/// Letter case and word separators do not matter: `Medium-Low` is `medium_low`.
+pub fn same_name(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase())
+    }
+    a == b || letters(a).eq(letters(b))
+}
+
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = excerpt(name).to_lowercase();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        strsim::normalized_damerau_levenshtein(&name, &candidate) + strsim::jaro_winkler(&name, &candidate)
+    };
+    let scored = known.into_iter().map(|candidate| (likeness(candidate), candidate));
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, candidate)| candidate)
+}
+
+/// "unknown gesture `wav`; the nearest is `wave_hello`".
+pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    match nearest(name, known) {
+        Some(nearest) => format!("unknown {what} `{}`; the nearest is `{nearest}`", excerpt(name)),
+        None => format!("unknown {what} `{}`", excerpt(name)),
+    }
+}
+
+/// A user's text, short and harmless enough to quote on a terminal.
+pub fn excerpt(text: &str) -> String {
+    shorten(text, 80)
+}
+
+pub(crate) fn shorten(text: &str, characters: usize) -> String {
+    let mut short: String = text.chars().take(characters).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(characters).is_some() {
+        short.push('…');
+    }
+    short
+}
