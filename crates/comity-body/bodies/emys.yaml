@@ -1,3 +1,64 @@
+# EMYS, on a desk-height stand. The joints and their ranges are the makers'.
+# Sizes, rest positions, where each zero lies, and all speeds and accelerations are chosen.
 version: 1
 name: emys
-embodiment: voice_only
+embodiment: head
+description: An expressive head of three discs and two eyes, on a stand.
+rate_hz: 100
+
+joints:
+  - {name: neck_pitch, role: neck.pitch, origin: [0, 0, 0.9], axis: [0, 1, 0], min: -20deg, max: 30deg, max_velocity: 3,
+     max_acceleration: 30, max_jerk: 3000}
+  - {name: head_yaw, role: head.yaw, parent: neck_pitch, origin: [0, 0, 0.1], axis: [0, 0, 1], min: -90deg, max: 90deg,
+     max_velocity: 5, max_acceleration: 55, max_jerk: 5000}
+  # Level at 6 degrees, so that it can look up a little.
+  - {name: head_pitch, role: head.pitch, parent: head_yaw, origin: [0, 0, 0.09], rpy: [0, -6deg, 0], axis: [0, 1, 0],
+     min: -6deg, max: 29deg, rest: 6deg, max_velocity: 4.5, max_acceleration: 70, max_jerk: 7000}
+  - {name: lower_disc, role: jaw, reversed: true, parent: head_pitch, origin: [-0.06, 0, -0.034], axis: [0, -1, 0],
+     min: -16deg, max: 5deg, <<: &disc {max_velocity: 6, max_acceleration: 250, max_jerk: 40000}}
+  - {name: upper_disc, role: forehead, parent: head_pitch, origin: [-0.06, 0, 0.044], axis: [0, -1, 0], min: -7deg,
+     max: 15deg, <<: *disc}
+  # An eyebrow is the roll of the lid. The lids rest partly closed, so that the eyes can widen.
+  - {name: left_eye, role: eye.left.slide, parent: head_pitch, origin: [0.118, 0.058, 0.016],
+     <<: &slide {type: prismatic, axis: [1, 0, 0], min: 0, max: 100mm, max_velocity: 0.6, max_acceleration: 10}}
+  - {name: left_eyebrow, role: brow.left.tilt, parent: left_eye, axis: [-1, 0, 0],
+     <<: &brow {min: -45deg, max: 45deg, max_velocity: 8, max_acceleration: 150}}
+  - {name: left_eyelid, role: eyelid.left, parent: left_eyebrow,
+     <<: &lid {rpy: [0, -64deg, 0], axis: [0, 1, 0], min: 0, max: 120deg, rest: 38deg,
+               max_velocity: 21, max_acceleration: 600, max_jerk: 50000}}
+  - {name: right_eye, role: eye.right.slide, parent: head_pitch, origin: [0.118, -0.058, 0.016], <<: *slide}
+  - {name: right_eyebrow, role: brow.right.tilt, parent: right_eye, axis: [1, 0, 0], <<: *brow}
+  - {name: right_eyelid, role: eyelid.right, parent: right_eyebrow, <<: *lid}
+
+frames:
+  eyes: {link: head_pitch, origin: [0.118, 0, 0.016]}
+  camera: {link: head_pitch, origin: [0.135, 0, -0.004]}
+
+capabilities:
+  speech: {languages: [en], voices: [kal]}
+  sound: {}
+
+shapes:
+  - {shape: sphere, link: neck_pitch, size: [0.075, 0.075, 0.075], color: &dark "#2b3038"}
+  - {shape: cylinder, link: neck_pitch, origin: [0, 0, 0.08], size: [0.045, 0.045, 0.16], color: &steel "#8b939e"}
+  - {shape: cylinder, link: head_pitch, size: [0.26, 0.27, 0.044], color: &shell "#dfe3e8"}
+  - {shape: sphere, link: head_pitch, size: [0.215, 0.225, 0.17], color: *dark}
+  - {shape: dome, link: upper_disc, origin: [0.06, 0, 0.0425], size: [0.27, 0.275, 0.095], color: *shell}
+  - {shape: dome, link: lower_disc, origin: [0.06, 0, -0.0375], rpy: [180deg, 0, 0], size: [0.265, 0.27, 0.08],
+     color: *shell}
+  - {shape: sphere, link: head_pitch, origin: [0.128, 0, -0.004], size: [0.016, 0.018, 0.018], color: *dark}
+  - {shape: cylinder, link: left_eye, origin: [-0.07, 0, 0], rpy: [0, 90deg, 0], size: [0.02, 0.02, 0.12],
+     color: *steel}
+  - {shape: sphere, link: left_eye, size: [0.07, 0.07, 0.07], color: white}
+  - {shape: sphere, link: left_eye, origin: [0.028, 0, 0], size: [0.017, 0.029, 0.029], color: "#14171c"}
+  - {shape: dome, link: left_eyelid, origin: [0, 0, 0.0195], size: [0.078, 0.078, 0.039], color: &accent "#3f6f9f"}
+  - {shape: cylinder, link: right_eye, origin: [-0.07, 0, 0], rpy: [0, 90deg, 0], size: [0.02, 0.02, 0.12],
+     color: *steel}
+  - {shape: sphere, link: right_eye, size: [0.07, 0.07, 0.07], color: white}
+  - {shape: sphere, link: right_eye, origin: [0.028, 0, 0], size: [0.017, 0.029, 0.029], color: "#14171c"}
+  - {shape: dome, link: right_eyelid, origin: [0, 0, 0.0195], size: [0.078, 0.078, 0.039], color: *accent}
+  # The stand.
+  - {shape: dome, origin: [0, 0, 0.83], size: [0.24, 0.24, 0.08], color: *shell}
+  - {shape: cylinder, origin: [0, 0, 0.775], size: [0.34, 0.34, 0.03], color: *accent}
+  - {shape: cylinder, origin: [0, 0, 0.39], size: [0.06, 0.06, 0.76], color: *steel}
+  - {shape: cylinder, origin: [0, 0, 0.012], size: [0.4, 0.4, 0.024], color: *dark}
