@@ -2,7 +2,7 @@
 
 use comity_frame::Channels;
 use comity_frame::request::Influence;
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Point3, UnitQuaternion, Vector3};
 
 use crate::{Body, wrap_angle};
 
@@ -43,7 +43,9 @@ const PITCH: &[Stage] = &[
 const COMFORT: f64 = 0.7;
 /// What the base takes when the whole body is asked to turn.
 const WHOLE_BODY_SHARE: f64 = 0.7;
-const ITERATIONS: usize = 6;
+const ITERATIONS: usize = 8;
+/// Eyes swing as they turn. A target nearer than this many times their swing would throw the search from side to side.
+const NEAREST: f64 = 3.0;
 
 /// One stage as this body has it.
 struct Turner {
@@ -53,6 +55,7 @@ struct Turner {
     room: [f64; 2],
     /// Eyeballs, wheels and a quadruped's legs turn the gaze without being on the chain to the `eyes` frame.
     is_on_chain: bool,
+    level: Influence,
     angle: f64,
 }
 
@@ -74,6 +77,8 @@ pub fn solve(
         return None;
     }
     let eyes = body.frames.get("eyes");
+    let swing = eyes.map_or(0.0, |eyes| body.place(eyes, &body.rest()).translation.vector.xy().norm());
+    let far_aim = aim * (NEAREST * swing / aim.coords.xy().norm().max(1e-9)).max(1.0);
     let mut wanted = [libm::atan2(aim.y, aim.x) + offset[0], 0.0];
     let mut miss = [0.0; 2];
     for _ in 0..ITERATIONS {
@@ -82,16 +87,21 @@ pub fn solve(
         for turner in turners.iter().flatten().filter(|turner| turner.is_on_chain) {
             turner.axes.iter().for_each(|&(axis, share)| positions[axis] += share * turner.angle);
         }
-        let off_chain =
-            |turners: &[Turner]| turners.iter().filter(|each| !each.is_on_chain).map(|each| each.angle).sum::<f64>();
-        let place = eyes.map(|eyes| body.place(eyes, &positions)).unwrap_or_default();
-        let (looking, to_aim) = (direction(place * Vector3::x()), direction(aim - place * Point3::origin()));
+        let off_chain = |direction: usize, level: Influence| {
+            let at_level = turners[direction].iter().filter(|each| !each.is_on_chain && each.level == level);
+            at_level.map(|each| each.angle).sum::<f64>()
+        };
+        let turn = |level| UnitQuaternion::from_euler_angles(0.0, off_chain(1, level), off_chain(0, level));
+        // The base and the legs carry the eyes along, and the eyeballs turn where they are.
+        let on_chain = eyes.map(|eyes| body.place(eyes, &positions)).unwrap_or_default();
+        let place = turn(Influence::Whole) * turn(Influence::Torso) * turn(Influence::Head) * on_chain;
+        let (looking, from) = (direction(place * (turn(Influence::Eyes) * Vector3::x())), place * Point3::origin());
         miss = [
-            wrap_angle(to_aim[0] + offset[0] - looking[0] - off_chain(&turners[0])),
-            to_aim[1] + offset[1] - looking[1] + off_chain(&turners[1]),
+            wrap_angle(direction(far_aim - from)[0] + offset[0] - looking[0]),
+            direction(aim - from)[1] + offset[1] - looking[1],
         ];
-        // A role's pitch grows downward.
-        wanted = [given[0] + miss[0], given[1] - miss[1]];
+        // A small turn of the eyes swings a steep look far round, so its step is less. A role's pitch grows downward.
+        wanted = [given[0] + miss[0] * libm::cos(looking[1]), given[1] - miss[1]];
     }
     let mut offsets: Vec<(usize, f64)> = Vec::new();
     for turner in turners.iter().flatten() {
@@ -120,6 +130,7 @@ fn turners(body: &Body, stages: &[Stage], influence: Option<Influence>, usable: 
             share: if is_asked_for { WHOLE_BODY_SHARE } else { stage.share },
             room: [-body.room(&axes, -1.0), body.room(&axes, 1.0)],
             is_on_chain: axes.iter().any(|(axis, _)| chain.contains(axis)),
+            level: stage.level,
             angle: 0.0,
             axes,
         })

@@ -11,7 +11,11 @@ const ITERATIONS: usize = 60;
 const DAMPING: f64 = 0.002;
 const LARGEST_STEP: f64 = 0.25;
 /// A fully straight arm looks strained.
-const EXTENSION: f64 = 0.92;
+const EXTENSION: f64 = 0.93;
+/// A pointing arm is all but straight: this still leaves 20 degrees at the elbow.
+const POINTING_EXTENSION: f64 = 0.985;
+/// Bearings from the shoulder, toward the other one, at which the arm would have to pass through the body.
+const ACROSS_THE_BODY: std::ops::Range<f64> = 1.4..2.9;
 /// A pointing hand stops this short of a near target.
 const POINTING_GAP: f64 = 0.2;
 const WORST_AIM: f64 = 0.25;
@@ -27,18 +31,30 @@ pub(crate) fn solve(
     seed: &[f64],
 ) -> Option<Vec<(usize, f64)>> {
     let hand = body.frames.get(if arm == Channel::LeftArm { "hand.left" } else { "hand.right" })?;
-    let is_arm = |&axis: &usize| body.axes[axis].channel == arm && body.axes[axis].kind == JointKind::Revolute;
+    // A shrug has a meaning of its own, so it takes no part.
+    let is_arm = |&axis: &usize| {
+        let joint = &body.axes[axis];
+        let is_shrug = joint.role.as_ref().is_some_and(|role| role.as_str().ends_with(".shrug"));
+        joint.channel == arm && joint.kind == JointKind::Revolute && !is_shrug
+    };
     let chain: Vec<usize> = body.chain(hand).filter(is_arm).collect();
     let pivot = |axis: usize, positions: &[f64]| body.place(&body.axes[axis].mount, positions);
     let mut positions = seed.to_vec();
 
     let shoulder = position(&pivot(*chain.last()?, seed));
+    let inward = if arm == Channel::LeftArm { shoulder.y - aim.y } else { aim.y - shoulder.y };
+    if ACROSS_THE_BODY.contains(&libm::atan2(inward, aim.x - shoulder.x)) {
+        return None;
+    }
     let stations: Vec<_> = chain.iter().map(|&axis| position(&pivot(axis, seed))).collect();
     let length = (position(&body.place(hand, seed)) - stations[0]).norm()
         + stations.windows(2).map(|pair| (pair[1] - pair[0]).norm()).sum::<f64>();
     let distance = (aim - shoulder).norm().max(1e-6);
-    let wanted = if reach == Reach::Point { (distance - POINTING_GAP).max(0.4 * length) } else { distance };
-    let goal = shoulder + (aim - shoulder) * (wanted.min(EXTENSION * length) / distance);
+    let wanted = match reach {
+        Reach::Point => (distance - POINTING_GAP).max(0.4 * length).min(POINTING_EXTENSION * length),
+        Reach::Touch => distance.min(EXTENSION * length),
+    };
+    let goal = shoulder + (aim - shoulder) * (wanted / distance);
     // Where the hand is matters less to pointing than which way it points.
     let (place_weight, aim_weight) = if reach == Reach::Point { (0.3 / length, 1.0) } else { (0.6 / length, 0.0) };
 
