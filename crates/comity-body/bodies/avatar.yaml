@@ -14,7 +14,7 @@ joints:
      <<: &neck {max_velocity: 5, max_acceleration: 70, max_jerk: 7000}}
   - {name: head_pitch, role: head.pitch, parent: head_yaw, axis: [0, 1, 0], min: -35deg, max: 40deg, <<: *neck}
   - {name: head_roll, role: head.roll, parent: head_pitch, axis: [1, 0, 0], min: -30deg, max: 30deg, <<: *neck}
-  - {name: jaw, role: jaw, parent: head_roll, origin: [0.02, 0, 0.045], axis: [0, 1, 0], min: -1deg, max: 16deg,
+  - {name: jaw, role: jaw, parent: head_roll, origin: [0.02, 0, 0.045], axis: [0, 1, 0], min: -1deg, max: 14deg,
      <<: &muscle {max_velocity: 10, max_acceleration: 300, max_jerk: 40000}}
 
   # The left of the face.
@@ -23,15 +23,15 @@ joints:
   - {name: left_eye_pitch, role: eye.left.pitch, parent: left_eye_yaw, axis: [0, 1, 0], min: -25deg, max: 25deg,
      <<: *eye}
   - {name: left_eyelid, role: eyelid.left, parent: head_roll, origin: [0.092, 0.046, 0.125], rpy: [0, -65deg, 0],
-     axis: [0, 1, 0], min: 0, max: 125deg, rest: 30deg, max_velocity: 30, max_acceleration: 900, max_jerk: 90000}
+     axis: [0, 1, 0], min: 0, max: 112deg, rest: 30deg, max_velocity: 30, max_acceleration: 900, max_jerk: 90000}
   - {name: left_brow_lift, role: brow.left.lift, parent: head_roll, origin: [0.104, 0.048, 0.168], axis: [-0.4, 0, 1],
      min: -12mm, max: 20mm, <<: &skin {type: prismatic, max_velocity: 0.4, max_acceleration: 20, max_jerk: 3000}}
   - {name: left_brow_tilt, role: brow.left.tilt, parent: left_brow_lift, rpy: [0, 0, 22deg], axis: [-1, 0, 0],
      min: -30deg, max: 30deg, <<: *muscle}
-  - {name: left_lip, channel: face, parent: head_roll, origin: [0.108, 0.011, 0.052], rpy: [0, 0, 16deg],
-     axis: [0, 1, 0], min: -10mm, max: 8mm, <<: *skin}
-  - {name: left_mouth_corner, role: mouth.left.corner, parent: left_lip, axis: [1, 0, 0], min: -35deg, max: 45deg,
-     rest: 8deg, <<: *muscle}
+  - {name: left_lip, channel: face, parent: head_roll, origin: [0.11, 0.011, 0.052], rpy: [0, 0, 15deg],
+     axis: [0, 1, 0], min: -10mm, max: 6mm, <<: *skin}
+  - {name: left_mouth_corner, role: mouth.left.corner, parent: left_lip, axis: [1, 0, -0.45], min: -35deg, max: 36deg,
+     rest: 9deg, <<: *muscle}
 
   # The right of the face.
   - {name: right_eye_yaw, role: eye.right.yaw, parent: head_roll, origin: [0.092, -0.046, 0.125], axis: [0, 0, 1],
@@ -39,15 +39,15 @@ joints:
   - {name: right_eye_pitch, role: eye.right.pitch, parent: right_eye_yaw, axis: [0, 1, 0], min: -25deg, max: 25deg,
      <<: *eye}
   - {name: right_eyelid, role: eyelid.right, parent: head_roll, origin: [0.092, -0.046, 0.125], rpy: [0, -65deg, 0],
-     axis: [0, 1, 0], min: 0, max: 125deg, rest: 30deg, max_velocity: 30, max_acceleration: 900, max_jerk: 90000}
+     axis: [0, 1, 0], min: 0, max: 112deg, rest: 30deg, max_velocity: 30, max_acceleration: 900, max_jerk: 90000}
   - {name: right_brow_lift, role: brow.right.lift, parent: head_roll, origin: [0.104, -0.048, 0.168],
      axis: [-0.4, 0, 1], min: -12mm, max: 20mm, <<: *skin}
   - {name: right_brow_tilt, role: brow.right.tilt, parent: right_brow_lift, rpy: [0, 0, -22deg], axis: [1, 0, 0],
      min: -30deg, max: 30deg, <<: *muscle}
-  - {name: right_lip, channel: face, parent: head_roll, origin: [0.108, -0.011, 0.052], rpy: [0, 0, -16deg],
-     axis: [0, -1, 0], min: -10mm, max: 8mm, <<: *skin}
-  - {name: right_mouth_corner, role: mouth.right.corner, parent: right_lip, axis: [-1, 0, 0], min: -35deg, max: 45deg,
-     rest: 8deg, <<: *muscle}
+  - {name: right_lip, channel: face, parent: head_roll, origin: [0.11, -0.011, 0.052], rpy: [0, 0, -15deg],
+     axis: [0, -1, 0], min: -10mm, max: 6mm, <<: *skin}
+  - {name: right_mouth_corner, role: mouth.right.corner, parent: right_lip, axis: [-1, 0, 0.45], min: -35deg,
+     max: 36deg, rest: 9deg, <<: *muscle}
 
   # The left arm.
   - {name: left_shrug, role: arm.left.shrug, parent: torso_roll, origin: [0, 0.04, 0.35], axis: [1, 0, 0], min: -8deg,
@@ -109,12 +109,14 @@ capabilities:
 
 shapes:
   - {shape: sphere, link: head_roll, origin: [0, 0, 0.11], size: [0.24, 0.235, 0.28], color: &tan "#e0ab85"}
-  - {shape: sphere, link: head_roll, origin: [-0.028, 0, 0.142], size: [0.25, 0.258, 0.262], color: &hair "#43302a"}
+  - {shape: sphere, link: head_roll, origin: [-0.031, 0, 0.142], size: [0.25, 0.258, 0.262], color: &hair "#43302a"}
+  - {shape: sphere, link: head_roll, origin: [0.002, 0.006, 0.228], rpy: [-8deg, 0, 0], size: [0.185, 0.195, 0.105],
+     color: *hair}
   - {shape: sphere, link: head_roll, origin: [0.12, 0, 0.092], size: [0.028, 0.026, 0.028], color: "#d69a74"}
-  - {shape: capsule, link: head_roll, origin: [0.109, 0, 0.052], rpy: [90deg, 0, 0], size: [0.008, 0.008, 0.034],
+  - {shape: capsule, link: head_roll, origin: [0.11, 0, 0.052], rpy: [90deg, 0, 0], size: [0.008, 0.008, 0.034],
      color: &lip "#8c3a3a"}
   # The open mouth lies under the skin, and comes out as the jaw drops.
-  - {shape: sphere, link: jaw, origin: [0.072, 0, 0.012], size: [0.034, 0.056, 0.044], color: "#47181c"}
+  - {shape: sphere, link: jaw, origin: [0.067, 0, 0.014], size: [0.044, 0.072, 0.052], color: "#47181c"}
   - {shape: capsule, link: torso_roll, origin: [0, 0, 0.44], size: [0.08, 0.08, 0.16], color: *tan}
   - {shape: capsule, link: torso_roll, origin: [0, 0, 0.17], size: [0.19, 0.3, 0.48], color: &shirt "#5d62b5"}
   - {shape: cylinder, origin: [0, 0, 0.97], size: [0.19, 0.29, 0.12], color: "#30344a"}
@@ -124,8 +126,9 @@ shapes:
   - {shape: sphere, link: left_eye_pitch, size: [0.054, 0.054, 0.054], color: white}
   - {shape: sphere, link: left_eye_pitch, origin: [0.0215, 0, 0], size: [0.013, 0.026, 0.026], color: "#2a2320"}
   - {shape: dome, link: left_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#cf9670"}
+  - {shape: cylinder, link: left_eyelid, size: [0.061, 0.061, 0.003], color: *hair}
   - {shape: capsule, link: left_brow_tilt, rpy: [90deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
-  - {shape: capsule, link: left_mouth_corner, origin: [0, 0.011, 0], rpy: [90deg, 0, 0], size: [0.008, 0.008, 0.034],
+  - {shape: capsule, link: left_mouth_corner, origin: [0, 0.012, 0], rpy: [90deg, 0, 0], size: [0.01, 0.008, 0.036],
      color: *lip}
   - {shape: capsule, link: left_shrug, origin: [0, 0.08, 0], rpy: [90deg, 0, 0], size: [0.11, 0.1, 0.23], color: *shirt}
   - {shape: capsule, link: left_shoulder_yaw, origin: [0, 0, -0.12], size: [0.082, 0.082, 0.32], color: *shirt}
@@ -142,8 +145,9 @@ shapes:
   - {shape: sphere, link: right_eye_pitch, size: [0.054, 0.054, 0.054], color: white}
   - {shape: sphere, link: right_eye_pitch, origin: [0.0215, 0, 0], size: [0.013, 0.026, 0.026], color: "#2a2320"}
   - {shape: dome, link: right_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#cf9670"}
+  - {shape: cylinder, link: right_eyelid, size: [0.061, 0.061, 0.003], color: *hair}
   - {shape: capsule, link: right_brow_tilt, rpy: [90deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
-  - {shape: capsule, link: right_mouth_corner, origin: [0, -0.011, 0], rpy: [90deg, 0, 0], size: [0.008, 0.008, 0.034],
+  - {shape: capsule, link: right_mouth_corner, origin: [0, -0.012, 0], rpy: [90deg, 0, 0], size: [0.01, 0.008, 0.036],
      color: *lip}
   - {shape: capsule, link: right_shrug, origin: [0, -0.08, 0], rpy: [90deg, 0, 0], size: [0.11, 0.1, 0.23],
      color: *shirt}

@@ -24,8 +24,8 @@ joints:
   - {name: left_eyebrow, role: brow.left.tilt, parent: left_eye, axis: [-1, 0, 0],
      <<: &brow {min: -45deg, max: 45deg, max_velocity: 8, max_acceleration: 150}}
   - {name: left_eyelid, role: eyelid.left, parent: left_eyebrow,
-     <<: &lid {rpy: [0, -64deg, 0], axis: [0, 1, 0], min: 0, max: 120deg, rest: 38deg,
-               max_velocity: 21, max_acceleration: 600, max_jerk: 50000}}
+     <<: &lid {rpy: [0, -66deg, 0], axis: [0, 1, 0], min: 0, max: 120deg, rest: 30deg,
+               max_velocity: 22, max_acceleration: 600, max_jerk: 50000}}
   - {name: right_eye, role: eye.right.slide, parent: head_pitch, origin: [0.118, -0.058, 0.016], <<: *slide}
   - {name: right_eyebrow, role: brow.right.tilt, parent: right_eye, axis: [1, 0, 0], <<: *brow}
   - {name: right_eyelid, role: eyelid.right, parent: right_eyebrow, <<: *lid}
@@ -50,12 +50,12 @@ shapes:
   - {shape: cylinder, link: left_eye, origin: [-0.07, 0, 0], rpy: [0, 90deg, 0], size: [0.02, 0.02, 0.12],
      color: *steel}
   - {shape: sphere, link: left_eye, size: [0.07, 0.07, 0.07], color: white}
-  - {shape: sphere, link: left_eye, origin: [0.028, 0, 0], size: [0.017, 0.029, 0.029], color: "#14171c"}
+  - {shape: sphere, link: left_eye, origin: [0.028, 0, 0], size: [0.018, 0.033, 0.033], color: "#14171c"}
   - {shape: dome, link: left_eyelid, origin: [0, 0, 0.0195], size: [0.078, 0.078, 0.039], color: &accent "#3f6f9f"}
   - {shape: cylinder, link: right_eye, origin: [-0.07, 0, 0], rpy: [0, 90deg, 0], size: [0.02, 0.02, 0.12],
      color: *steel}
   - {shape: sphere, link: right_eye, size: [0.07, 0.07, 0.07], color: white}
-  - {shape: sphere, link: right_eye, origin: [0.028, 0, 0], size: [0.017, 0.029, 0.029], color: "#14171c"}
+  - {shape: sphere, link: right_eye, origin: [0.028, 0, 0], size: [0.018, 0.033, 0.033], color: "#14171c"}
   - {shape: dome, link: right_eyelid, origin: [0, 0, 0.0195], size: [0.078, 0.078, 0.039], color: *accent}
   # The stand.
   - {shape: dome, origin: [0, 0, 0.83], size: [0.24, 0.24, 0.08], color: *shell}

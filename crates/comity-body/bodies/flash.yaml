@@ -25,8 +25,8 @@ joints:
   - {name: left_eyebrow, role: brow.left.tilt, parent: left_eye, axis: [-1, 0, 0],
      <<: &brow {min: -45deg, max: 45deg, max_velocity: 8, max_acceleration: 150}}
   - {name: left_eyelid, role: eyelid.left, parent: left_eyebrow,
-     <<: &lid {rpy: [0, -64deg, 0], axis: [0, 1, 0], min: 0, max: 120deg, rest: 38deg,
-               max_velocity: 21, max_acceleration: 600, max_jerk: 50000}}
+     <<: &lid {rpy: [0, -66deg, 0], axis: [0, 1, 0], min: 0, max: 120deg, rest: 30deg,
+               max_velocity: 22, max_acceleration: 600, max_jerk: 50000}}
   - {name: right_eye, role: eye.right.slide, parent: head_pitch, origin: [0.118, -0.058, 0.016], <<: *slide}
   - {name: right_eyebrow, role: brow.right.tilt, parent: right_eye, axis: [1, 0, 0], <<: *brow}
   - {name: right_eyelid, role: eyelid.right, parent: right_eyebrow, <<: *lid}
@@ -129,12 +129,12 @@ capabilities:
 guard:
   coupled:
     # Bowed further, the lower disc would meet the chest.
-    - {joints: {neck_pitch: 1, head_pitch: 1}, min: -26deg, max: 55deg}
+    - {joints: {neck_pitch: 1, head_pitch: 1}, min: -26deg, max: 56deg}
   spheres:
     head: {link: head_pitch, radius: 0.15}
-    torso: {origin: [0, 0, 0.98], radius: 0.15}
-    left_hand: {link: left_wrist_yaw, origin: [0, 0, -0.07], radius: 0.06}
-    right_hand: {link: right_wrist_yaw, origin: [0, 0, -0.07], radius: 0.06}
+    torso: {origin: [0, 0, 1.0], radius: 0.13}
+    left_hand: {link: left_wrist_yaw, origin: [0, 0, -0.07], radius: 0.05}
+    right_hand: {link: right_wrist_yaw, origin: [0, 0, -0.07], radius: 0.05}
   keep_apart:
     - [left_hand, head]
     - [right_hand, head]
@@ -154,12 +154,12 @@ shapes:
   - {shape: cylinder, link: left_eye, origin: [-0.07, 0, 0], rpy: [0, 90deg, 0], size: [0.02, 0.02, 0.12],
      color: *steel}
   - {shape: sphere, link: left_eye, size: [0.07, 0.07, 0.07], color: white}
-  - {shape: sphere, link: left_eye, origin: [0.028, 0, 0], size: [0.017, 0.029, 0.029], color: "#14171c"}
+  - {shape: sphere, link: left_eye, origin: [0.028, 0, 0], size: [0.018, 0.033, 0.033], color: "#14171c"}
   - {shape: dome, link: left_eyelid, origin: [0, 0, 0.0195], size: [0.078, 0.078, 0.039], color: &accent "#3f6f9f"}
   - {shape: cylinder, link: right_eye, origin: [-0.07, 0, 0], rpy: [0, 90deg, 0], size: [0.02, 0.02, 0.12],
      color: *steel}
   - {shape: sphere, link: right_eye, size: [0.07, 0.07, 0.07], color: white}
-  - {shape: sphere, link: right_eye, origin: [0.028, 0, 0], size: [0.017, 0.029, 0.029], color: "#14171c"}
+  - {shape: sphere, link: right_eye, origin: [0.028, 0, 0], size: [0.018, 0.033, 0.033], color: "#14171c"}
   - {shape: dome, link: right_eyelid, origin: [0, 0, 0.0195], size: [0.078, 0.078, 0.039], color: *accent}
   # The torso and the platform.
   - {shape: sphere, origin: [0, 0, 1.01], size: [0.25, 0.39, 0.36], color: *shell}

@@ -15,7 +15,7 @@ frames:
   camera: {origin: [0.165, 0, 0.42]}
 
 base: {type: differential, radius: 0.22, track: 0.34, wheel_radius: 0.08, max_speed: 1.2, max_acceleration: 1.5,
-     max_turn_rate: 3.0}
+     max_turn_rate: 3.3}
 
 capabilities:
   speech: {languages: [en], voices: [kal]}

@@ -48,7 +48,9 @@ entries:
           - action: move
             release: 0.2
             keys:
-              - {at: 0.18, sync: ready, pose: {head.yaw: -10deg, forehead: -25%, brow.*.lift: -25%}}
+              - at: 0.18
+                sync: ready
+                pose: {head.yaw: -10deg, forehead: -25%, brow.*.lift: -25%, mouth.*.corner: -35%}
               - {at: 0.44, sync: stroke, pose: {head.yaw: 14deg, eyelid.*: 15%, antenna.*: 20deg, ear.*: 20deg}}
               - {at: 0.7, sync: strokeEnd, pose: {head.yaw: -10deg}}
               - {at: 0.9, pose: {head.yaw: 3deg, eyelid.*: 5%, antenna.*: 8deg, ear.*: 8deg}}
@@ -104,7 +106,7 @@ entries:
                 sync: stroke
                 pose: {head.roll: 16deg, brow.*.lift: 35%, antenna.left: -10deg, antenna.right: 30deg}
               - {at: 0.55, sync: strokeEnd, pose: {head.roll: 15deg}}
-      # A head that cannot roll turns aside, and slants both brows the same way.
+      # A head that cannot roll turns aside on a bent neck, which tips it, and slants both brows that way.
       - name: sidelong_turn
         needs: [head.yaw]
         play:
@@ -115,9 +117,10 @@ entries:
               - {at: 0.12, sync: ready, pose: {head.yaw: 1.5deg}}
               - at: 0.42
                 sync: stroke
-                pose: {head.yaw: -13deg, head.pitch: -7deg, neck.pitch: 10deg, forehead: 30%,
-                       brow.left.tilt: -40%, brow.right.tilt: 40%, antenna.left: -10deg, antenna.right: 30deg}
-              - {at: 0.55, sync: strokeEnd, pose: {head.yaw: -12deg}}
+                pose: {head.yaw: -21deg, head.pitch: -10deg, neck.pitch: 15deg, forehead: 30%,
+                       brow.left.tilt: 50%, brow.right.tilt: -50%, antenna.left: -10deg, antenna.right: 30deg}
+              - {at: 0.55, sync: strokeEnd, pose: {head.yaw: -20deg}}
+          - {action: screen, face: raise_right_brow}
       - name: torso_tilt
         needs: [torso.roll]
         when: *standing
@@ -145,17 +148,17 @@ entries:
         needs: [arm.right.elbow]
         play:
           - action: move
-            release: 0.3
+            release: 0.29
             keys:
-              - at: 0.34
+              - at: 0.38
                 sync: ready
-                pose: {arm.right.elbow: 38deg, arm.right.shoulder_pitch: 14deg, arm.right.forearm: 25deg,
-                       arm.right.wrist_yaw: 14deg, hand.right.*.base: -50%, hand.right.grip: -50%}
-              - at: 0.56
+                pose: {arm.right.elbow: 44deg, arm.right.shoulder_pitch: 27deg, arm.right.forearm: 25deg,
+                       arm.right.wrist_yaw: 12deg, hand.right.*.base: -50%, hand.right.grip: -50%}
+              - at: 0.57
                 sync: stroke
-                pose: {arm.right.elbow: 21deg, arm.right.shoulder_pitch: 19deg, arm.right.forearm: 38deg,
-                       arm.right.wrist_yaw: -12deg, hand.right.*.spread: 40%}
-              - {at: 0.68, sync: strokeEnd, pose: {arm.right.elbow: 24deg, arm.right.wrist_yaw: -5deg}}
+                pose: {arm.right.elbow: 31deg, arm.right.shoulder_pitch: 22deg, arm.right.forearm: 38deg,
+                       arm.right.wrist_yaw: -10deg, hand.right.*.spread: 40%}
+              - {at: 0.66, sync: strokeEnd, pose: {arm.right.elbow: 32deg, arm.right.wrist_yaw: -8deg}}
       - name: head_beat
         needs: [head.pitch]
         play:
@@ -323,8 +326,8 @@ entries:
             keys:
               - at: 0.95
                 sync: ready
-                pose: {arm.right.shoulder_pitch: 40deg, arm.right.elbow: 98deg, arm.right.shoulder_yaw: -32deg,
-                       arm.right.shoulder_roll: -8deg, arm.right.forearm: 45deg, hand.right.*.base: 60%,
+                pose: {arm.right.shoulder_pitch: 38deg, arm.right.elbow: 100deg, arm.right.shoulder_yaw: -25deg,
+                       arm.right.shoulder_roll: -6deg, arm.right.forearm: 45deg, hand.right.*.base: 60%,
                        hand.right.*.tip: 65%, hand.right.grip: 65%, hand.right.index.base: 0%,
                        hand.right.index.tip: 10%, head.yaw: 12deg, head.pitch: -6deg, head.roll: 6deg,
                        eye.*.yaw: 14deg, eye.*.pitch: -14deg, brow.left.lift: 55%, brow.right.lift: -40%,
@@ -388,19 +391,20 @@ entries:
         play:
           - action: move
             hold: 0.4
-            release: 1.0
+            release: 1.05
             keys:
               - at: 0.8
                 sync: ready
-                pose: {arm.right.shoulder_pitch: 70deg, arm.right.shoulder_roll: 14deg, arm.right.elbow: 72deg,
-                       arm.right.forearm: -60deg, hand.right.*.base: 70%, hand.right.*.tip: 75%, hand.right.grip: 75%,
+                pose: {arm.right.shoulder_pitch: 70deg, arm.right.shoulder_roll: 32deg, arm.right.elbow: 72deg,
+                       arm.right.shoulder_yaw: 16deg, arm.right.forearm: -75deg,
+                       hand.right.*.base: 70%, hand.right.*.tip: 75%, hand.right.grip: 75%,
                        hand.right.index.*: 0%, forehead: 30%, brow.*.lift: 35%}
               - at: 1.15
                 sync: stroke
-                pose: {arm.right.shoulder_pitch: 100deg, arm.right.elbow: 52deg, hand.right.index.base: -80%,
+                pose: {arm.right.shoulder_pitch: 103deg, arm.right.elbow: 50deg, hand.right.index.base: -80%,
                        hand.right.index.tip: -80%, forehead: 70%, brow.*.lift: 70%, eyelid.*: -55%, neck.pitch: 7deg,
                        head.pitch: -8deg, torso.pitch: 4deg, torso.roll: -3deg}
-              - {at: 1.45, sync: strokeEnd, pose: {arm.right.shoulder_pitch: 93deg, arm.right.elbow: 58deg}}
+              - {at: 1.45, sync: strokeEnd, pose: {arm.right.shoulder_pitch: 97deg, arm.right.elbow: 56deg}}
           - &look {action: look}
       - name: perk_up_with_exclamation
         needs: [head.pitch, screen]
@@ -416,7 +420,9 @@ entries:
                 pose: {head.pitch: -10deg, neck.pitch: 11deg, eyelid.*: -70%, forehead: 75%, eye.*.slide: 22%,
                        antenna.*: -15deg, ear.*: -20deg}
               - {at: 0.75, pose: {head.pitch: -4deg, forehead: 30%, eye.*.slide: 10%, antenna.*: 10deg}}
-              - {at: 0.95, sync: strokeEnd, pose: {head.pitch: -10deg, forehead: 75%, eye.*.slide: 22%, antenna.*: -15deg}}
+              - at: 0.95
+                sync: strokeEnd
+                pose: {head.pitch: -10deg, forehead: 75%, eye.*.slide: 22%, antenna.*: -15deg}
           - &exclamation {action: screen, face: widen_eyes, icon: exclamation}
           - &attention_lights {action: lights, color: cyan, pattern: blink}
           - *look

@@ -14,8 +14,8 @@ entries:
             keys:
               - at: 0.45
                 sync: stroke
-                pose: {jaw: 55%, forehead: 40%, brow.*.tilt: 14%, brow.*.lift: 35%, eyelid.*: -10%,
-                       mouth.*.corner: 100%, mouth.width: 100%, head.pitch: -7deg, head.roll: 4deg}
+                pose: {jaw: 70%, forehead: 35%, brow.*.tilt: 12%, brow.*.lift: 35%, eyelid.*: -15%,
+                       mouth.*.corner: 100%, mouth.width: 100%, neck.pitch: 4deg, head.roll: 6deg}
       - name: screen_face
         needs: [screen]
         play:
@@ -64,8 +64,8 @@ entries:
             keys:
               - at: 0.6
                 sync: stroke
-                pose: {brow.*.tilt: 75%, brow.*.lift: 15%, eyelid.*: 28%, forehead: 10%, jaw: -50%,
-                       mouth.*.corner: -100%, eye.*.pitch: 8deg, head.pitch: 9deg, neck.pitch: 8deg, torso.pitch: 5deg,
+                pose: {brow.*.tilt: 75%, brow.*.lift: 15%, eyelid.*: 26%, forehead: 10%, jaw: -50%,
+                       mouth.*.corner: -100%, eye.*.pitch: 8deg, head.pitch: 7deg, neck.pitch: 6deg, torso.pitch: 5deg,
                        arm.*.shrug: -70%}
       - name: screen_face
         needs: [screen]
@@ -115,9 +115,9 @@ entries:
             keys:
               - at: 0.38
                 sync: stroke
-                pose: {brow.*.tilt: -80%, brow.*.lift: -90%, eyelid.*: 18%, forehead: -100%, jaw: 12%,
-                       mouth.*.corner: -60%, mouth.width: -40%, eye.*.pitch: -6deg, neck.pitch: 15deg,
-                       head.pitch: -9deg, torso.pitch: 8deg, arm.*.shrug: 25%}
+                pose: {brow.*.tilt: -80%, brow.*.lift: -90%, eyelid.*: 30%, forehead: -100%, jaw: 20%,
+                       mouth.*.corner: -60%, mouth.width: -40%, neck.pitch: 12deg, head.pitch: -11deg,
+                       torso.pitch: 11deg, arm.*.shrug: 25%}
       - name: screen_face
         needs: [screen]
         play:
@@ -269,7 +269,7 @@ entries:
               - at: 0.5
                 sync: stroke
                 pose: {brow.left.tilt: -50%, brow.right.tilt: -15%, brow.left.lift: -100%, brow.right.lift: -20%,
-                       eyelid.left: 45%, eyelid.right: 24%, forehead: -75%, jaw: 32%, mouth.left.corner: 25%,
+                       eyelid.left: 50%, eyelid.right: 30%, forehead: -75%, jaw: 32%, mouth.left.corner: 25%,
                        mouth.right.corner: -100%, neck.pitch: -13deg, head.pitch: 3deg, head.yaw: -20deg,
                        head.roll: 7deg, eye.*.yaw: 16deg, torso.pitch: -6deg}
       - name: screen_face

@@ -7,7 +7,7 @@ entries:
       - name: lids
         needs: [eyelid.*]
         play:
-          - {action: move, release: 0.17, keys: [{at: 0.145, sync: stroke, pose: {eyelid.*: 80%}}]}
+          - {action: move, release: 0.16, keys: [{at: 0.155, sync: stroke, pose: {eyelid.*: 80%}}]}
       - {name: screen_face, needs: [screen], play: [{action: screen, face: close_eyes, duration: 0.15}]}
       - {name: lights_out, needs: [lights], play: [{action: lights, color: black, duration: 0.15}]}
       - {name: tick_tone, needs: [sound], play: [{action: sound, name: tick, volume: 0.2}]}
@@ -108,7 +108,7 @@ entries:
             keys:
               - at: 0.25
                 sync: stroke
-                pose: {forehead: -100%, brow.*.tilt: -45%, eyelid.*: 12%}
+                pose: {forehead: -100%, brow.*.tilt: -45%, eyelid.*: 18%}
       - {name: screen_face, needs: [screen], play: [{action: screen, face: lower_brows}]}
       - {name: red_lights, needs: [lights], play: [{action: lights, color: red}]}
       - {name: angry_tone, needs: [sound], play: [{action: sound, name: angry, volume: 0.4}]}
@@ -189,7 +189,7 @@ entries:
             keys:
               - at: 0.25
                 sync: stroke
-                pose: {eyelid.*: 8%, brow.*.tilt: 14%, forehead: 25%, jaw: 40%}
+                pose: {eyelid.*: 8%, brow.*.tilt: 14%, forehead: 25%, jaw: 50%}
       - {name: screen_face, needs: [screen], play: [{action: screen, face: raise_mouth_corners}]}
       - {name: yellow_lights, needs: [lights], play: [{action: lights, color: yellow}]}
       - {name: happy_tone, needs: [sound], play: [{action: sound, name: happy, volume: 0.4}]}

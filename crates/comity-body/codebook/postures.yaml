@@ -72,7 +72,7 @@ entries:
                 pose: {eyelid.*: 0%, head.pitch: 0deg, neck.pitch: 0deg, brow.*.tilt: 0%, forehead: 0%,
                        torso.pitch: 0deg, arm.*.shrug: 0%, arm.*.elbow: 0deg, antenna.*: 0deg, ear.*: 0deg}
           - {action: screen, face: neutral}
-          - &dawn {action: lights, color: white, pattern: pulse}
+          - &dawn {action: lights, color: white}
       - {name: stir, needs: [head.pitch], play: [*stir, *dawn]}
       - name: rise_and_stretch
         needs: [leg.front_right.knee, torso.lift]
@@ -96,7 +96,7 @@ entries:
               - {at: 1.1, sync: strokeEnd, pose: {base.yaw: 0deg}}
           - *dawn
           - &wake_tone {action: sound, name: wake}
-      - {name: white_pulse, needs: [lights], play: [*dawn, *wake_tone]}
+      - {name: white_lights, needs: [lights], play: [*dawn, *wake_tone]}
       - {name: wake_tone, needs: [sound], play: [*wake_tone]}
 
   # BML's stances. A body that cannot take one fails, and does not pretend.

@@ -25,11 +25,12 @@ entries:
                        hand.right.*.base: 75%, hand.right.*.tip: 75%, hand.right.grip: 80%, hand.right.index.base: -80%,
                        hand.right.index.tip: -80%, forehead: 35%, brow.*.lift: 35%}
               - {at: 1.3, sync: strokeEnd, pose: {forehead: 20%, brow.*.lift: 20%}}
-          - &look {action: look}
+          # A torso that joined the look would take the arm off its target.
+          - &glance {action: look, influence: head}
       - name: head_point
         needs: [gaze, head.pitch]
         play:
-          - *look
+          - &look {action: look}
           - action: move
             hold: 0.7
             release: 0.45
@@ -37,10 +38,32 @@ entries:
               - {at: 0.55, sync: ready, pose: {neck.pitch: -4deg, head.pitch: 4deg}}
               - at: 0.88
                 sync: stroke
-                pose: {neck.pitch: 9deg, head.pitch: -9deg, eye.*.slide: 35%, forehead: 45%, eyelid.*: -35%,
+                pose: {neck.pitch: 9deg, head.pitch: -9deg, eye.*.slide: 50%, forehead: 45%, eyelid.*: -35%,
                        antenna.*: -15deg, ear.*: -20deg}
-              - {at: 1.15, sync: strokeEnd, pose: {neck.pitch: 3deg, head.pitch: -2deg, eye.*.slide: 28%}}
+              - {at: 1.15, sync: strokeEnd, pose: {neck.pitch: 3deg, head.pitch: -2deg, eye.*.slide: 40%}}
           - &there_lights {action: lights, color: white, pattern: pulse}
+      - name: pointer_stance
+        needs: [gaze, leg.front_right.knee]
+        when: &standing {driving: false}
+        play:
+          - {action: look, influence: whole}
+          - action: move
+            hold: 0.9
+            release: 0.5
+            keys:
+              # It turns first, on four feet.
+              - {at: 1.0, pose: {torso.lift: -15mm}}
+              - at: 1.35
+                sync: ready
+                pose: &weight_left
+                  {leg.*.hip_roll: 8deg, leg.front_left.hip_roll: -8deg, leg.rear_left.hip_roll: -8deg,
+                   leg.front_right.hip_pitch: 0deg, leg.front_right.knee: 0deg}
+              - at: 1.92
+                sync: stroke
+                pose: {leg.front_right.hip_pitch: 112deg, leg.front_right.knee: -52deg, tail.pitch: 30deg}
+              - {at: 2.05, sync: strokeEnd, pose: {leg.front_right.hip_pitch: 109deg}}
+              - {at: 2.65, pose: *weight_left}
+          - *there_lights
       - name: turn_toward
         needs: [gaze]
         play:
@@ -58,7 +81,7 @@ entries:
     realizations:
       - name: offered_hand
         needs: [arm.right.shoulder_pitch, arm.right.elbow]
-        when: &standing {driving: false}
+        when: *standing
         play:
           - action: move
             reach: touch
@@ -76,11 +99,14 @@ entries:
                 sync: ready
                 pose: &up {arm.right.elbow: 53deg, arm.right.wrist_yaw: -7deg, head.pitch: 0deg, hand.right.*.base: 25%,
                            hand.right.*.tip: 25%, hand.right.grip: 20%, hand.right.thumb.spread: 0%}
-              - {at: 2.1, sync: stroke, pose: &down {arm.right.elbow: 40deg, arm.right.wrist_yaw: 2deg, head.pitch: 6deg}}
+              - at: 2.1
+                sync: stroke
+                pose: &down {arm.right.elbow: 40deg, arm.right.wrist_yaw: 2deg, head.pitch: 6deg}
               - {at: 2.35, sync: strokeEnd, pose: *up}
               - {at: 2.6, pose: {<<: *down, head.pitch: 2deg}}
-              - {at: 2.95, pose: {arm.right.elbow: 44deg, hand.right.*.base: -60%, hand.right.*.tip: -60%, hand.right.grip: -60%}}
-          - *look
+              - at: 2.95
+                pose: {arm.right.elbow: 44deg, hand.right.*.base: -60%, hand.right.*.tip: -60%, hand.right.grip: -60%}
+          - *glance
       - name: offered_paw
         needs: [leg.front_right.hip_pitch, leg.front_right.knee, torso.pitch]
         when: *standing
@@ -90,9 +116,8 @@ entries:
             keys:
               - at: 0.6
                 pose: &on_three_legs
-                  {torso.pitch: -20deg, torso.lift: -55mm, leg.front_left.hip_roll: -7deg, leg.rear_left.hip_roll: -7deg,
-                   leg.rear_right.hip_roll: 7deg, leg.front_right.hip_roll: 7deg, leg.front_right.hip_pitch: 0deg,
-                   leg.front_right.knee: 0deg}
+                  {torso.pitch: -20deg, torso.lift: -55mm, leg.*.hip_roll: 7deg, leg.front_left.hip_roll: -7deg,
+                   leg.rear_left.hip_roll: -7deg, leg.*.hip_pitch: 6deg, leg.front_right.knee: 0deg}
               - {at: 1.2, pose: &paw_up {leg.front_right.hip_pitch: 92deg, leg.front_right.knee: -15deg}}
               - {at: 1.8, sync: ready}
               - {at: 2.05, sync: stroke, pose: &paw_down {leg.front_right.hip_pitch: 78deg}}
@@ -112,6 +137,7 @@ entries:
               - {at: 0.85, sync: stroke, pose: {head.pitch: 6deg, eyelid.*: 30%, antenna.*: 20deg}}
               - {at: 1.15, sync: strokeEnd, pose: {head.pitch: -8deg, eyelid.*: 0%, antenna.*: 0deg}}
               - {at: 1.45, pose: {head.pitch: 4deg, eyelid.*: 20%, antenna.*: 15deg}}
+          - {action: screen, face: smile}
           - *warm_lights
           - *look
       - name: roll_up_and_bump

@@ -13,14 +13,14 @@ entries:
             keys:
               - at: 0.7
                 sync: ready
-                pose: {arm.right.shoulder_pitch: 58deg, arm.right.shoulder_roll: 24deg, arm.right.shoulder_yaw: -2deg,
+                pose: {arm.right.shoulder_pitch: 58deg, arm.right.shoulder_roll: 33deg, arm.right.shoulder_yaw: 10deg,
                        arm.right.elbow: 80deg, arm.right.forearm: -75deg, arm.right.wrist_pitch: -12deg,
                        arm.right.wrist_yaw: 12deg, hand.right.*.base: -80%, hand.right.*.tip: -80%,
                        hand.right.*.spread: 65%, hand.right.middle.spread: 0%, hand.right.grip: -80%, forehead: 50%,
-                       brow.*.lift: 50%, eyelid.*: -25%, mouth.*.corner: 70%, jaw: 25%, head.pitch: -4deg,
+                       brow.*.lift: 50%, eyelid.*: -25%, mouth.*.corner: 70%, jaw: 50%, head.pitch: 2deg,
                        head.roll: -5deg, torso.roll: -2deg}
-              - {at: 0.98, sync: stroke, pose: &out {arm.right.shoulder_yaw: 28deg, arm.right.wrist_yaw: -16deg}}
-              - {at: 1.26, pose: &in {arm.right.shoulder_yaw: -2deg, arm.right.wrist_yaw: 14deg}}
+              - {at: 0.98, sync: stroke, pose: &out {arm.right.shoulder_yaw: 41deg, arm.right.wrist_yaw: -16deg}}
+              - {at: 1.26, pose: &in {arm.right.shoulder_yaw: 10deg, arm.right.wrist_yaw: 14deg}}
               - {at: 1.54, pose: {<<: *out, forehead: 30%, brow.*.lift: 30%}}
               - {at: 1.82, sync: strokeEnd, pose: *in}
           - &look {action: look}
@@ -46,15 +46,15 @@ entries:
               # Its weight goes back and to the left before the paw leaves the floor.
               - at: 0.4
                 pose: &on_three_legs
-                  {torso.pitch: -14deg, torso.lift: -35mm, leg.front_left.hip_roll: -7deg, leg.rear_left.hip_roll: -7deg,
-                   leg.rear_right.hip_roll: 7deg, leg.front_right.hip_roll: 7deg, leg.front_right.hip_pitch: 0deg,
-                   leg.front_right.knee: 0deg}
+                  {torso.pitch: -14deg, torso.lift: -35mm, leg.*.hip_roll: 7deg, leg.front_left.hip_roll: -7deg,
+                   leg.rear_left.hip_roll: -7deg, leg.*.hip_pitch: 6deg, leg.front_right.knee: 0deg}
               - at: 0.95
                 sync: ready
-                pose: &paw_in {leg.front_right.hip_pitch: 105deg, leg.front_right.knee: 12deg, leg.front_right.hip_roll: 0deg}
+                pose: &paw_in
+                  {leg.front_right.hip_pitch: 115deg, leg.front_right.knee: -12deg, leg.front_right.hip_roll: 8deg}
               - at: 1.22
                 sync: stroke
-                pose: &paw_out {leg.front_right.knee: -22deg, leg.front_right.hip_roll: 32deg, tail.yaw: 25deg}
+                pose: &paw_out {leg.front_right.knee: -42deg, leg.front_right.hip_roll: 36deg, tail.yaw: 25deg}
               - {at: 1.49, pose: {<<: *paw_in, tail.yaw: -25deg}}
               - {at: 1.76, pose: *paw_out}
               - {at: 2.03, sync: strokeEnd, pose: *paw_in}
@@ -94,12 +94,13 @@ entries:
             release: 0.45
             keys:
               - {at: 0.22, sync: ready, pose: {head.pitch: 5deg, eyelid.*: 20%}}
+              # The neck keeps the face level: seen from below, an open jaw is a frown.
               - at: 0.52
                 sync: stroke
-                pose: {head.pitch: -9deg, neck.pitch: -5deg, forehead: 80%, brow.*.lift: 80%, brow.*.tilt: 15%,
-                       eyelid.*: -55%, jaw: 50%, mouth.*.corner: 70%, ear.*: -20deg}
+                pose: {head.pitch: -9deg, neck.pitch: 7deg, forehead: 70%, brow.*.lift: 80%, brow.*.tilt: 15%,
+                       eyelid.*: -55%, jaw: 75%, mouth.*.corner: 70%, ear.*: -20deg}
               - {at: 0.8, pose: {head.pitch: -7deg}}
-              - {at: 1.2, sync: strokeEnd, pose: {head.pitch: 5deg, neck.pitch: 5deg, forehead: 30%, eyelid.*: 5%, jaw: 30%}}
+              - {at: 1.2, sync: strokeEnd, pose: {head.pitch: 5deg, forehead: 30%, eyelid.*: 0%, jaw: 45%}}
           - *hello_lights
           - *look
       - name: base_wiggle
@@ -141,10 +142,10 @@ entries:
                 pose: {arm.*.shoulder_pitch: 90deg, arm.*.shoulder_roll: 38deg, arm.*.shoulder_yaw: 18deg,
                        arm.*.elbow: 58deg, arm.*.forearm: -60deg, arm.*.shrug: 40%, hand.*.*.base: -70%,
                        hand.*.*.tip: -70%, hand.*.grip: -70%, hand.*.*.spread: 70%, hand.*.middle.spread: 0%,
-                       head.pitch: -9deg, neck.pitch: -6deg, forehead: 55%, brow.*.lift: 60%, brow.*.tilt: 15%,
-                       eyelid.*: -20%, mouth.*.corner: 80%, mouth.width: 60%, jaw: 60%, torso.pitch: -4deg}
-              - {at: 1.42, pose: {arm.*.shoulder_pitch: 76deg, arm.*.elbow: 72deg, head.pitch: -3deg}}
-              - {at: 1.69, sync: strokeEnd, pose: {arm.*.shoulder_pitch: 86deg, arm.*.elbow: 62deg, head.pitch: -7deg}}
+                       head.pitch: -7deg, neck.pitch: 6deg, forehead: 45%, brow.*.lift: 60%, brow.*.tilt: 15%,
+                       eyelid.*: -20%, mouth.*.corner: 80%, mouth.width: 60%, jaw: 78%, torso.pitch: -4deg}
+              - {at: 1.42, pose: {arm.*.shoulder_pitch: 76deg, arm.*.elbow: 72deg, head.pitch: -1deg}}
+              - {at: 1.69, sync: strokeEnd, pose: {arm.*.shoulder_pitch: 86deg, arm.*.elbow: 62deg, head.pitch: -5deg}}
       - name: bob_with_heart
         needs: [head.pitch, screen]
         play:
@@ -155,12 +156,12 @@ entries:
               - {at: 0.22, sync: ready, pose: {head.pitch: 5deg, neck.pitch: 3deg, eyelid.*: 20%, antenna.*: 25deg}}
               - at: 0.5
                 sync: stroke
-                pose: {head.pitch: -10deg, neck.pitch: -6deg, head.yaw: 11deg, head.roll: -8deg, jaw: 60%, forehead: 50%,
+                pose: {head.pitch: -10deg, neck.pitch: 9deg, head.yaw: 11deg, head.roll: -8deg, jaw: 80%, forehead: 45%,
                        brow.*.tilt: 20%, eyelid.*: -10%, mouth.*.corner: 80%, antenna.*: -15deg, ear.*: -20deg}
-              - {at: 0.74, pose: &down {head.pitch: 2deg, head.yaw: 0deg, head.roll: 0deg, jaw: 30%, antenna.*: 20deg}}
-              - {at: 0.98, pose: {head.pitch: -10deg, head.yaw: -11deg, head.roll: 8deg, jaw: 60%, antenna.*: -15deg}}
+              - {at: 0.74, pose: &down {head.pitch: 2deg, head.yaw: 0deg, head.roll: 0deg, jaw: 55%, antenna.*: 20deg}}
+              - {at: 0.98, pose: {head.pitch: -10deg, head.yaw: -11deg, head.roll: 8deg, jaw: 80%, antenna.*: -15deg}}
               - {at: 1.22, sync: strokeEnd, pose: *down}
-              - {at: 1.46, pose: {head.pitch: -6deg, head.yaw: 4deg, jaw: 45%, antenna.*: -8deg}}
+              - {at: 1.46, pose: {head.pitch: -6deg, head.yaw: 4deg, jaw: 65%, antenna.*: -8deg}}
           - &heart {action: screen, face: joy, icon: heart}
           - &happy_lights {action: lights, color: yellow, pattern: spin}
       - {name: head_bob, needs: [head.pitch], play: [*bob, *happy_lights]}
@@ -172,7 +173,9 @@ entries:
             release: 0.35
             keys:
               - {at: 0.28, sync: ready, pose: &low {torso.lift: -55mm, torso.roll: 0deg, torso.pitch: 3deg}}
-              - {at: 0.58, sync: stroke, pose: {torso.lift: 25mm, torso.roll: 10deg, torso.pitch: -7deg, tail.yaw: 30deg}}
+              - at: 0.58
+                sync: stroke
+                pose: {torso.lift: 25mm, torso.roll: 10deg, torso.pitch: -7deg, tail.yaw: 30deg}
               - {at: 0.88, pose: *low}
               - {at: 1.18, pose: {torso.lift: 25mm, torso.roll: -10deg, torso.pitch: -7deg, tail.yaw: -30deg}}
               - {at: 1.48, sync: strokeEnd, pose: *low}
@@ -208,12 +211,12 @@ entries:
             keys:
               - at: 0.8
                 sync: ready
-                pose: {arm.right.shoulder_pitch: 22deg, arm.right.shoulder_yaw: -42deg, arm.right.elbow: 78deg,
+                pose: {arm.right.shoulder_pitch: 36deg, arm.right.shoulder_yaw: -27deg, arm.right.elbow: 64deg,
                        hand.right.*.base: -50%, hand.right.*.tip: -50%, hand.right.grip: -50%, brow.*.tilt: 65%,
                        brow.*.lift: 25%, forehead: 25%, mouth.*.corner: -45%, head.pitch: -2deg}
               - at: 1.35
                 sync: stroke
-                pose: {arm.right.shoulder_yaw: -52deg, arm.right.elbow: 84deg, arm.right.wrist_pitch: 15deg,
+                pose: {arm.right.shoulder_yaw: -34deg, arm.right.elbow: 68deg, arm.right.wrist_pitch: 26deg,
                        head.pitch: 12deg, neck.pitch: 11deg, head.roll: 5deg, torso.pitch: 9deg, eyelid.*: 40%}
               - {at: 1.75, sync: strokeEnd, pose: {head.pitch: 9deg, eyelid.*: 20%}}
       - name: hang_head_with_face
@@ -223,11 +226,14 @@ entries:
             action: move
             release: 0.6
             keys:
-              - {at: 0.35, sync: ready, pose: {head.pitch: -3deg, brow.*.tilt: 65%, forehead: 30%, mouth.*.corner: -45%}}
+              - at: 0.35
+                sync: ready
+                pose: {head.pitch: -3deg, brow.*.tilt: 65%, forehead: 30%, mouth.*.corner: -45%}
               - at: 1.05
                 sync: stroke
-                pose: {head.pitch: 17deg, neck.pitch: 9deg, head.yaw: -8deg, eyelid.*: 45%, antenna.*: 80deg, ear.*: 50deg}
-              - {at: 1.5, sync: strokeEnd, pose: {head.pitch: 18deg, head.yaw: -10deg}}
+                pose: {head.pitch: 15deg, neck.pitch: 6deg, head.yaw: -8deg, eyelid.*: 38%, antenna.*: 80deg,
+                       ear.*: 50deg}
+              - {at: 1.5, sync: strokeEnd, pose: {head.pitch: 16deg, head.yaw: -10deg}}
               # It peeks up to see whether it is forgiven.
               - {at: 1.95, pose: {head.pitch: 5deg, head.yaw: -2deg, eyelid.*: 0%}}
               - {at: 2.2}
@@ -320,7 +326,9 @@ entries:
             release: 0.9
             keys:
               - {at: 0.35, sync: ready, pose: {base.yaw: -4deg, torso.pitch: 7deg, torso.lift: -20mm}}
-              - {at: 1.65, sync: stroke, pose: {base.yaw: 45deg, torso.pitch: -5deg, torso.lift: 0mm, tail.pitch: 30deg}}
+              - at: 1.65
+                sync: stroke
+                pose: {base.yaw: 45deg, torso.pitch: -5deg, torso.lift: 0mm, tail.pitch: 30deg}
               - {at: 2.45, sync: strokeEnd, pose: {base.yaw: 16deg, torso.roll: 8deg}}
               - {at: 3.0, pose: {base.yaw: 32deg, torso.roll: 0deg}}
           - *follow_lights
@@ -363,10 +371,10 @@ entries:
             keys:
               - at: 0.4
                 sync: ready
-                pose: {neck.pitch: -9deg, head.pitch: 11deg, forehead: -55%, brow.*.tilt: 30%, eyelid.*: -35%,
+                pose: {neck.pitch: -9deg, head.pitch: 11deg, forehead: -55%, brow.*.tilt: 45%, eyelid.*: -10%, jaw: 15%,
                        antenna.*: 30deg, ear.*: 25deg}
-              - {at: 0.75, sync: stroke, pose: {head.yaw: 8deg}}
-              - {at: 1.2, pose: {head.yaw: -8deg}}
+              - {at: 0.75, sync: stroke, pose: {head.yaw: 11deg}}
+              - {at: 1.2, pose: {head.yaw: -11deg}}
               - {at: 1.55, sync: strokeEnd, pose: {head.yaw: 0deg}}
           - &warning_sign {action: screen, face: concerned, icon: exclamation}
           - &warning_lights {action: lights, color: amber, pattern: pulse}
@@ -441,10 +449,11 @@ entries:
                 pose: {head.pitch: -4deg, neck.pitch: -3deg, arm.*.elbow: 12deg, arm.*.shoulder_roll: 3deg}
               - at: 1.05
                 sync: stroke
-                pose: {head.pitch: 60%, neck.pitch: 21deg, eyelid.*: 75%, arm.right.elbow: 62deg,
-                       arm.right.shoulder_pitch: 14deg, arm.right.shoulder_yaw: -52deg, arm.left.shoulder_pitch: -18deg,
+                pose: {head.pitch: 55%, neck.pitch: 16deg, eyelid.*: 75%, arm.right.elbow: 52deg,
+                       arm.right.shoulder_pitch: 18deg, arm.right.shoulder_yaw: -48deg, arm.left.shoulder_pitch: -18deg,
                        arm.left.shoulder_roll: 14deg, antenna.*: 30deg, ear.*: 30deg}
-              - {at: 1.25, sync: strokeEnd, pose: {head.pitch: 66%}}
+              - {at: 1.25, sync: strokeEnd, pose: {head.pitch: 61%}}
+          - {action: screen, face: close_eyes}
       - name: step_back
         needs: [base.forward]
         when: *standing

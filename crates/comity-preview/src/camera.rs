@@ -10,10 +10,10 @@ use crate::scene::Scene;
 use crate::solid::Solid;
 
 /// Degrees round to the body's right, where most gestures are made, and up.
-const BODY_VIEW: [f64; 2] = [32.0, 12.0];
+const BODY_VIEW: [f64; 2] = [27.0, 10.0];
 const FACE_VIEW: [f64; 2] = [20.0, 3.0];
 /// A body that gestures with its base or its legs is seen from farther round and higher.
-const FLOOR_VIEW: [f64; 2] = [48.0, 20.0];
+const FLOOR_VIEW: [f64; 2] = [45.0, 14.0];
 const MARGIN: f64 = 1.08;
 
 #[derive(Clone, Copy)]

@@ -63,7 +63,8 @@ fn sticks(body: &Body, place: impl Fn(&Mount) -> Isometry3<f64>) -> Vec<Solid> {
         let own = origin_of(Some(axis));
         solids.extend([stick(joint.mount.link, &own), ball(&own, KNUCKLE)]);
         // A last joint would turn unseen, so it gets a pointer across its axis.
-        if body.joints().iter().all(|other| other.mount.link != Some(axis)) {
+        let mut mounts = body.joints().iter().map(|other| &other.mount).chain(body.frames.values());
+        if mounts.all(|mount| mount.link != own.link) {
             let across = if joint.axis.x.abs() < 0.7 { Vector3::x() } else { Vector3::z() };
             solids.push(stick(own.link, &Mount { offset: (across * 6.0 * radius).into(), ..own }));
         }
