@@ -1,1 +1,25 @@
-//! The actuation layer: bind, schedule, realize, route, mix and guard.
+//! The actuation layer: bind, realize, schedule, route, mix and guard.
+//!
+//! A request is compiled to an [`intent::Intent`], whose wishes are bound to [`action::Action`]s for this body.
+
+pub mod action;
+mod actuation;
+pub mod bind;
+mod clock;
+mod guard;
+pub mod intent;
+mod mix;
+mod obstacle;
+mod outbox;
+pub mod realize;
+pub mod route;
+pub mod rules;
+mod schedule;
+mod stage;
+mod steer;
+
+pub use actuation::{Actuation, Measurement, Sender, Setpoints};
+pub use clock::{Clock, Tick};
+pub use mix::IdleLife;
+pub use obstacle::Obstacle;
+pub use outbox::{Decision, Outbox, Step};

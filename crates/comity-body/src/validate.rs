@@ -70,6 +70,10 @@ impl Body {
         if &*file.name == ROOT || &*file.name == "t" || self.axes.iter().any(|joint| joint.name == file.name) {
             return fault("name", format!("the name `{}` is taken", file.name));
         }
+        // A joint's name heads a CSV column, where a spreadsheet would take some for formulas.
+        if file.name.trim_start().starts_with(['=', '+', '-', '@']) {
+            return fault("name", "a joint's name cannot start with =, +, - or @".into());
+        }
         let (min, max) = match (file.kind, file.min, file.max) {
             (JointKind::Wheel, None, None) => (f64::NEG_INFINITY, f64::INFINITY),
             (JointKind::Wheel, ..) => return fault("type", "a wheel has no `min` or `max`".into()),

@@ -1,0 +1,68 @@
+# The built-in rules. An app's `rules` have the same shape and are laid over these, name by name.
+# Each factor is a designer's choice, not a measured figure.
+
+realize:
+  low_battery:
+    grade: {signal: battery, from: 0.3, to: 0.1}
+    scale: {size: 0.6, speed: 0.85}
+  formal_scene:
+    when: {formality: formal}
+    scale: {size: 0.7, pitch_range: 0.85, distance: 1.15}
+  non_intrusive:
+    when: {non_intrusive: true}
+    scale: {size: 0.6, speed: 0.9, volume: 0.65, distance: 1.25}
+  pleased:
+    grade: {signal: pleasure, from: 0.1, to: 0.7}
+    scale: {size: 1.12, pitch: 1.06, pitch_range: 1.2}
+  displeased:
+    grade: {signal: pleasure, from: -0.1, to: -0.8}
+    scale: {size: 0.85, pitch: 0.95, pitch_range: 0.8}
+  excited:
+    grade: {signal: arousal, from: 0.2, to: 0.9}
+    scale: {size: 1.07, speed: 1.12, tempo: 1.08}
+  drowsy:
+    grade: {signal: arousal, from: -0.2, to: -0.9}
+    scale: {size: 0.9, speed: 0.8, tempo: 0.9}
+  # One failure raises frustration by 0.25, so it takes a second soon after to change anything.
+  repeated_failure:
+    grade: {signal: frustration, from: 0.3, to: 0.7}
+    scale: {size: 0.75, volume: 0.85}
+    tone: apologetic
+  tired:
+    grade: {signal: energy, from: 0.4, to: 0.1}
+    scale: {size: 0.85, speed: 0.85}
+
+bounds:
+  size: [0.35, 1.2]
+  speed: [0.6, 1.25]
+  volume: [0.4, 1.25]
+  tempo: [0.75, 1.25]
+  pitch: [0.85, 1.2]
+  pitch_range: [0.5, 1.6]
+  distance: [0.8, 1.6]
+
+preferences: true
+
+tones:
+  neutral: {}
+  polite: {tempo: 0.96, pitch: 1.06, pitch_range: 1.15}
+  warm: {tempo: 0.93, pitch: 1.03, pitch_range: 1.35}
+  friendly: {pitch: 1.1, pitch_range: 1.4}
+  cheerful: {tempo: 1.05, pitch: 1.18, pitch_range: 1.7}
+  calm: {tempo: 0.9, pitch: 0.97, pitch_range: 0.8}
+  gentle: {tempo: 0.92, pitch: 1.04, pitch_range: 0.9, volume: 0.85}
+  apologetic: {tempo: 0.9, pitch: 0.96, pitch_range: 0.85, volume: 0.9}
+  sad: {tempo: 0.85, pitch: 0.92, pitch_range: 0.5}
+  firm: {tempo: 0.97, pitch: 0.94, pitch_range: 0.9, volume: 1.1}
+  urgent: {tempo: 1.15, pitch: 1.2, pitch_range: 1.4, volume: 1.3}
+
+routes:
+  set_autonomy: context
+  query_capabilities: context
+  speech: body
+  sound: body
+  lights: body
+  screen: body
+  drive: body
+
+retries: 2

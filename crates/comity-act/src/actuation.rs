@@ -1,0 +1,286 @@
+//! The actuation layer as one state machine: frames and reports in, then feedback, commands and a pose each tick.
+
+use std::sync::Arc;
+
+use comity_body::capabilities::FeedbackKind;
+use comity_body::{Body, Codebook, FloorPose};
+use comity_frame::driver::{Command, Report};
+use comity_frame::output::{ResponseObserved, Warning};
+use comity_frame::request::Request;
+use comity_frame::{Channel, Channels, Feedback, Frame, Message, Name};
+use comity_world::World;
+use serde::{Deserialize, Serialize};
+
+use crate::action::Resting;
+use crate::bind::Experts;
+use crate::guard::Guard;
+use crate::mix::{Idle, Mixer};
+use crate::realize::Temper;
+use crate::rules::Rules;
+use crate::schedule::Scheduler;
+use crate::stage::{Stage, Ticket};
+use crate::{Clock, IdleLife, Outbox, Tick, intent};
+
+/// Seconds without a measurement after which nothing may move.
+const STALE_MEASUREMENT: f64 = 0.5;
+/// Seconds between solving looks again for targets that move.
+const FOLLOW_INTERVAL: f64 = 0.05;
+/// Seconds between tries of conditions that only time can change.
+const CONDITION_INTERVAL: f64 = 0.1;
+/// Seconds for which joints that are stuck short of rest must be still before they count as settled.
+const STUCK: f64 = 1.0;
+
+pub struct Actuation {
+    stage: Stage,
+    scheduler: Scheduler,
+    idle: Idle,
+    requests_named: u64,
+    measured_at: Option<Tick>,
+    targets_moved: bool,
+    still_since: Tick,
+}
+
+/// Who sent a frame. A file counts as its operator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sender {
+    Operator,
+    /// A script, a statechart or a language model, none of which may release an emergency stop.
+    Automation,
+}
+
+/// What a driver measured.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Measurement {
+    /// One for each of the body's axes.
+    pub positions: Vec<f64>,
+    pub pose: FloorPose,
+}
+
+/// What the guard let through on one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setpoints<'a> {
+    /// One for each of the body's axes.
+    pub positions: &'a [f64],
+    /// A base is commanded by these, in metres and radians a second, and not by its wheels' positions.
+    pub forward: f64,
+    pub turn: f64,
+}
+
+impl Measurement {
+    /// One of the wrong length, or that is not finite, counts as none.
+    pub fn is_usable(&self, body: &Body) -> bool {
+        let FloorPose { x, y, theta } = &self.pose;
+        self.positions.len() == body.axes.len()
+            && self.positions.iter().chain([x, y, theta]).all(|value| value.is_finite())
+    }
+}
+
+impl Actuation {
+    pub fn new(body: Arc<Body>, codebook: Arc<Codebook>, rules: Rules, life: IdleLife, seed: u64) -> Self {
+        let clock = Clock::new(body.rate_hz);
+        let idle = Idle::new(life, &body, &codebook, seed, clock);
+        let stage = Stage {
+            codebook,
+            rules,
+            experts: Experts::default(),
+            clock,
+            now: 0,
+            world: World::new(body.clone()),
+            temper: Temper::default(),
+            mixer: Mixer::new(body.clone(), clock),
+            guard: Guard::new(body.clone(), clock.seconds(1)),
+            outbox: Outbox::default(),
+            measured: body.rest(),
+            is_blind: body.capabilities.reports(FeedbackKind::Position),
+            is_stopped: false,
+            resting_look: None,
+            busy: Channels::NONE,
+            frames_made: 0,
+            numbers_given: 0,
+            body,
+        };
+        Self {
+            stage,
+            scheduler: Scheduler::default(),
+            idle,
+            requests_named: 0,
+            measured_at: None,
+            targets_moved: false,
+            still_since: 0,
+        }
+    }
+
+    pub fn experts_mut(&mut self) -> &mut Experts {
+        &mut self.stage.experts
+    }
+
+    pub fn now(&self) -> Tick {
+        self.stage.now
+    }
+
+    pub fn world(&self) -> &World {
+        &self.stage.world
+    }
+
+    pub fn outbox(&mut self) -> &mut Outbox {
+        &mut self.stage.outbox
+    }
+
+    pub fn measure(&mut self, measurement: &Measurement) {
+        let (stage, Measurement { positions, pose }) = (&mut self.stage, measurement);
+        if !measurement.is_usable(&stage.body) {
+            return;
+        }
+        self.targets_moved |= *pose != stage.world.pose;
+        stage.measured.copy_from_slice(positions);
+        stage.world.measure(*pose, positions);
+        self.measured_at = Some(stage.now);
+        if stage.is_blind && stage.guard.is_still() {
+            stage.is_blind = false;
+            // Motion starts from where the body really is, not from where it was last told to be.
+            for (commanded, &measured) in stage.guard.positions.iter_mut().zip(positions) {
+                *commanded = if (measured - *commanded).abs() > 1e-5 { measured } else { *commanded };
+            }
+            stage.mixer.start_from(&stage.guard.positions);
+            self.scheduler.review(stage);
+        }
+    }
+
+    pub fn handle(&mut self, frame: &Frame, sender: Sender) {
+        let stage = &mut self.stage;
+        let barred = stage.barred();
+        let mut warnings = Vec::new();
+        match &frame.message {
+            Message::Request(request) => return self.request(frame, request),
+            Message::Control(control) => self.scheduler.control(control.command, &control.request, stage),
+            Message::EmergencyStop(_) => self.scheduler.emergency_stop(stage),
+            Message::EmergencyRelease(_) if sender != Sender::Operator => {
+                warnings.push("only an operator can release an emergency stop".into());
+            }
+            Message::EmergencyRelease(_) => {
+                stage
+                    .outbox
+                    .commands
+                    .extend(std::mem::take(&mut stage.is_stopped).then_some(Command::EmergencyRelease));
+            }
+            Message::AutonomyReduction(reduction) => {
+                stage
+                    .world
+                    .set_autonomy(reduction.source.clone().unwrap_or_else(|| "operator".into()), reduction.level);
+            }
+            Message::RobotState(state) => warnings = stage.world.update_robot(state),
+            Message::SceneState(state) => {
+                warnings.extend(stage.world.update_scene(state).err().map(|error| error.to_string()))
+            }
+            Message::PersonState(state) => {
+                warnings.extend(stage.world.update_person(state).err().map(|error| error.to_string()))
+            }
+            Message::Affect(affect) => stage.world.update_mood(affect),
+            Message::Heard(heard) => stage.world.last_heard = Some(heard.clone()),
+            Message::HumanResponse(seen) => {
+                let ticket = Ticket { id: seen.request.clone(), provenance: frame.provenance.clone() };
+                let response = ResponseObserved { response: seen.response.clone(), person: seen.person.clone() };
+                stage.emit(Some(&ticket), Feedback::HumanResponseObserved(response));
+            }
+        }
+        warnings.into_iter().for_each(|detail| stage.emit(None, Feedback::Warning(Warning { detail, bml_type: None })));
+        self.targets_moved |= matches!(frame.message, Message::SceneState(_) | Message::PersonState(_));
+        if stage.barred() != barred {
+            self.scheduler.review(stage);
+        }
+        self.scheduler.reconsider(stage);
+    }
+
+    pub fn report(&mut self, report: &Report) {
+        self.scheduler.report(report, &mut self.stage);
+    }
+
+    /// Does all that is due at this tick. Call it again if a driver answers at once.
+    pub fn advance(&mut self) {
+        let stage = &mut self.stage;
+        let is_stale = self.measured_at.is_some_and(|at| stage.clock.seconds(stage.now - at) > STALE_MEASUREMENT);
+        if is_stale && !stage.is_blind && stage.body.capabilities.reports(FeedbackKind::Position) {
+            stage.is_blind = true;
+            let detail = "the joints are no longer measured, so they are held".into();
+            stage.emit(None, Feedback::Warning(Warning { detail, bml_type: None }));
+            self.scheduler.review(stage);
+        }
+        if self.is_time_for(CONDITION_INTERVAL) {
+            self.scheduler.reconsider(&self.stage);
+        }
+        self.scheduler.advance(&mut self.stage);
+    }
+
+    /// Mixes and guards this tick's pose, and ends the tick.
+    pub fn actuate(&mut self) -> Setpoints<'_> {
+        let follows_targets = self.is_time_for(FOLLOW_INTERVAL) && std::mem::take(&mut self.targets_moved);
+        let stage = &mut self.stage;
+        self.scheduler.steer(follows_targets, stage);
+        if let Some(want) = stage.resting_look.as_ref().filter(|_| follows_targets)
+            && let Some(offsets) = stage.solve_look(want, Channels::ALL - Channel::Base)
+        {
+            stage.mixer.settle(Resting::Gaze, offsets);
+        }
+        let attends = if stage.resting_look.is_some() { Channel::Gaze.into() } else { Channels::NONE };
+        self.idle.tick(stage.now, stage.busy | attends, &mut stage.mixer, stage.clock);
+
+        let held = stage.barred() & Channels::MOVING;
+        stage.mixer.hold(held);
+        stage.guard.pass(stage.mixer.mix(), held, &stage.world);
+        stage.mixer.follow(&stage.guard.positions, &stage.guard.velocities);
+        self.scheduler.report_limits(stage);
+
+        let wheels = |base: comity_body::Base| base.motion(base.wheels.map(|wheel| stage.guard.velocities[wheel]));
+        let (forward, turn) = stage.body.base.map_or((0.0, 0.0), wheels);
+        if !stage.body.capabilities.reports(FeedbackKind::Position) {
+            let pose = stage.world.pose.advanced(forward / stage.clock.rate(), turn / stage.clock.rate());
+            self.targets_moved |= pose != stage.world.pose;
+            stage.world.measure(pose, &stage.guard.positions);
+        }
+        stage.now += 1;
+        stage.world.now = stage.clock.seconds(stage.now);
+        if !stage.guard.is_still() {
+            self.still_since = stage.now;
+        }
+        Setpoints { positions: &stage.guard.positions, forward, turn }
+    }
+
+    /// No request can go on, and the joints are still but for idle life.
+    pub fn is_settled(&self) -> bool {
+        let Self { stage, scheduler, idle, still_since, .. } = self;
+        let still_for = stage.clock.seconds(stage.now - still_since);
+        let is_calm =
+            stage.mixer.is_calm(stage.barred()) && (stage.guard.is_still() || idle.is_playing(stage.barred()));
+        !scheduler.can_go_on() && (is_calm || still_for >= STUCK)
+    }
+
+    /// Cancels every request that is still open.
+    pub fn end_run(&mut self) {
+        self.scheduler.end_run(&mut self.stage);
+    }
+
+    fn is_time_for(&self, interval: f64) -> bool {
+        self.stage.now % self.stage.clock.nearest(interval).max(1) == 0
+    }
+
+    fn request(&mut self, frame: &Frame, request: &Request) {
+        let id = frame.id.clone().unwrap_or_else(|| self.unused_id());
+        if self.scheduler.is_open(&id) {
+            let detail = format!("a request with the id `{id}` is already open, so this one is ignored");
+            return self.stage.emit(None, Feedback::Warning(Warning { detail, bml_type: None }));
+        }
+        let intent = intent::compile(&id, request, &self.stage.body, &self.stage.world);
+        self.scheduler.arrive(Ticket { id, provenance: frame.provenance.clone() }, intent, &mut self.stage);
+    }
+
+    fn unused_id(&mut self) -> Name {
+        loop {
+            self.requests_named += 1;
+            let id = format!("request-{}", self.requests_named);
+            if !self.scheduler.is_open(&id) {
+                return id.as_str().into();
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The standard gesture expert: sizes a realization's motion, aims it, and names its sync points.
+
+use std::sync::Arc;
+
+use comity_body::codebook::Kind;
+use comity_body::stroke::{Fit, POINTS, Stroke};
+use comity_frame::primitive::{Key, Move, Pose, Primitive, Reach};
+use comity_frame::request::Hand;
+use comity_frame::{Channel, Channels, Reason, Seconds, Target};
+use comity_world::Lookup;
+use nalgebra::Point3;
+
+use super::{Choice, GestureExpert, Situation, Standard, accompany, gaze, phases};
+use crate::Obstacle;
+use crate::action::{Action, Effect, Motion, Resting};
+use crate::intent::GazeWant;
+use crate::rules::Effect as Shaped;
+
+/// How long lights or a picture show, and an expression or posture is held, when nothing says.
+const USUAL_SHOWING: f64 = 1.5;
+/// The lead-in and fade of an entry that moves no joint.
+const STILL_EDGE: f64 = 0.05;
+/// A hand is offered at this share of the person's eye height, and at most this far out.
+const HANDSHAKE_HEIGHT: f64 = 0.62;
+const HANDSHAKE_REACH: f64 = 0.5;
+
+impl GestureExpert for Standard {
+    fn perform(&self, choice: &Choice<'_>, situation: &Situation<'_>) -> Result<Vec<Action>, Obstacle> {
+        let Choice { want, entry, realization, .. } = *choice;
+        let still = still_move(choice);
+        let written = realization.motion().unwrap_or(&still);
+        let target = target(choice, written.reach, situation);
+        let usable = situation.usable();
+        let fit = Fit {
+            size: size(choice, situation),
+            headroom: situation
+                .rules
+                .bounds
+                .get(&Shaped::Size)
+                .filter(|_| entry.kind == Kind::Gesture)
+                .map_or(1.0, |bounds| bounds[1].0),
+            hand: choice.hand,
+            repetitions: want.repetitions.or(entry.defaults.repetitions.map(|count| count.0)).unwrap_or(1),
+            usable: if situation.state.is_driving { (usable - Channel::Base) | choice.needs } else { usable },
+            aim: aim(&target, written.reach, situation)?,
+        };
+        let out_of_reach = || Obstacle::lasting(Reason::OutOfReach, format!("the arm cannot reach toward {target}"));
+        let mut stroke = Stroke::fit(situation.body, written, &fit).ok_or_else(out_of_reach)?;
+        blend(&mut stroke, choice, &fit, situation)?;
+        let settles = want.shift || entry.settles;
+        let is_idle = realization.motion().is_some() && stroke.clip.busiest(situation.body).is_none();
+        if is_idle && !settles && entry.kind != Kind::Posture && (choice.needs - Channels::MOVING).is_empty() {
+            return Err(Obstacle::lasting(Reason::ActuatorUnavailable, "its joints have no room to move that way"));
+        }
+        let lead = lead(stroke, choice, settles, situation);
+        let others = accompany::actions(choice, &lead, &target, settles, situation)?;
+        Ok(std::iter::once(lead).chain(others).collect())
+    }
+
+    fn look(&self, want: &GazeWant, usable: Channels, situation: &Situation<'_>) -> Result<Action, Obstacle> {
+        gaze::look(want, usable, situation)
+    }
+}
+
+/// The action that carries the entry's sync points, even when it moves nothing.
+fn lead(
+    Stroke { mut clip, points, repeats }: Stroke,
+    choice: &Choice<'_>,
+    settles: bool,
+    situation: &Situation<'_>,
+) -> Action {
+    let Choice { want, entry, realization, .. } = *choice;
+    let [_, ready, stroke_start, stroke, stroke_end, relax, end] = points;
+    let duration = want.duration.or(entry.defaults.duration.map(|seconds| seconds.0));
+    let names = match entry.kind {
+        _ if want.shift => [Some("start"), None, None, None, None, None, Some("end")],
+        Kind::Gesture => POINTS.map(Some),
+        Kind::Expression => [Some("start"), None, None, Some("attackPeak"), None, Some("relax"), Some("end")],
+        Kind::Posture => [Some("start"), None, None, Some("ready"), None, Some("relax"), Some("end")],
+    };
+    let mut holds = vec![relax];
+    if entry.kind == Kind::Gesture {
+        holds.extend([ready, stroke_start, stroke_end].into_iter().filter(|&key| clip.keys[key].after == 0.0));
+    } else if !settles {
+        let attack: f64 = clip.keys[..=stroke_end].iter().map(|key| key.after).sum();
+        let written = Some(clip.keys[relax].after).filter(|&hold| hold > 0.0).unwrap_or(USUAL_SHOWING);
+        clip.keys[relax].after = duration.map_or(written, |duration| (duration - attack).max(0.0));
+    }
+    if settles {
+        let settled = comity_body::clip::Key { after: 0.0, values: clip.keys[relax].values.clone() };
+        clip.keys[relax + 1..=end].fill(settled);
+    }
+    let moved = situation.body.channels_of(clip.axes.iter().copied());
+    let reaches = realization.motion().is_some_and(|motion| motion.reach.is_some());
+    let covers = match entry.kind {
+        Kind::Expression => Some(Resting::Face),
+        Kind::Posture => Some(Resting::Posture),
+        Kind::Gesture => settles.then_some(Resting::Posture),
+    };
+    let is_pliant = entry.kind == Kind::Gesture && !reaches && !settles;
+    let mut motion = Motion { clip: Arc::new(clip), covers, settles, is_pliant, look: None };
+
+    let repeat_names: Vec<String> = (2..).take(repeats.len()).map(|count| format!("stroke:{count}")).collect();
+    let mut marks: Vec<_> = names.into_iter().zip(points).collect();
+    marks.extend(repeat_names.iter().map(|name| Some(name.as_str())).zip(repeats));
+    marks.sort_by_key(|&(_, key)| key);
+    let speed = if entry.kind == Kind::Gesture { situation.shaping.factor(Shaped::Speed) } else { 1.0 };
+    let points = phases::time(&mut motion, &marks, &holds, speed, situation);
+
+    // A reach that turned the base misses without it.
+    let needs = (choice.needs & (Channels::MOVING - Channel::Gaze))
+        | if reaches { moved & Channel::Base } else { Channels::NONE };
+    Action {
+        peak: points.iter().position(|point| point.index == stroke),
+        needs,
+        accents: moved - needs,
+        // Face lexemes are meant to be combined.
+        rivalry: if entry.kind == Kind::Expression { Channels::NONE } else { needs },
+        total: duration
+            .filter(|_| entry.kind == Kind::Gesture || settles)
+            .map(|seconds| situation.clock.nearest(seconds)),
+        ..Action::new(realization.name.clone(), Effect::Motion(motion), points)
+    }
+}
+
+fn size(Choice { want, entry, realization, .. }: &Choice<'_>, situation: &Situation<'_>) -> f64 {
+    let written = entry.defaults.intensity.map(|share| share.0);
+    if entry.kind != Kind::Gesture {
+        return want.intensity.or(written).unwrap_or(1.0);
+    }
+    let preferred = situation.shaping.preferences.intensity.map(|share| share.0).filter(|_| want.intensity.is_none());
+    if realization.motion().is_some() {
+        preferred.inspect(|&intensity| situation.note_preference("an intensity", intensity));
+        situation.note_shaping(&[Shaped::Size, Shaped::Speed]);
+    }
+    let intensity = want.intensity.or(preferred).or(written).unwrap_or(0.5);
+    let size = if intensity < 0.5 { 0.3 + 1.4 * intensity } else { 0.65 + 0.7 * intensity };
+    size * situation.shaping.factor(Shaped::Size)
+}
+
+/// The timing of a realization that moves no joint.
+fn still_move(choice: &Choice<'_>) -> Move {
+    let lasts = |primitive: &Primitive| match primitive {
+        Primitive::Lights(lights) => lights.duration.map_or(USUAL_SHOWING, |seconds| seconds.0),
+        Primitive::Screen(screen) => screen.duration.map_or(USUAL_SHOWING, |seconds| seconds.0),
+        Primitive::Wait(wait) => wait.duration.0,
+        Primitive::Look(_) => USUAL_SHOWING,
+        _ => 0.0,
+    };
+    let is_there = |primitive: &&Primitive| {
+        super::compatibility::channel_of(primitive).is_none_or(|channel| choice.needs.contains(channel))
+    };
+    let hold = choice.realization.play.iter().filter(is_there).map(lasts).fold(0.0, f64::max) - 2.0 * STILL_EDGE;
+    let keys = vec![Key { at: Seconds(STILL_EDGE), sync: None, pose: Pose::default(), reach: None }];
+    Move { keys, hold: Seconds(hold.max(0.0)), release: Seconds(STILL_EDGE), reach: None }
+}
+
+/// With none given, a hand is offered to whoever is there, and a finger points ahead and to its own side.
+fn target(choice: &Choice<'_>, reach: Option<Reach>, situation: &Situation<'_>) -> Target {
+    let addressee =
+        situation.state.addressee.filter(|(_, person)| reach == Some(Reach::Touch) && person.position.is_some());
+    let side = if choice.hand == Hand::Left { 1.0 } else { -1.0 };
+    let ahead = if reach == Some(Reach::Touch) {
+        Point3::new(HANDSHAKE_REACH, 0.1 * side, 1.0)
+    } else {
+        Point3::new(2.0, 0.8 * side, 1.1)
+    };
+    (choice.want.target.clone())
+        .or_else(|| Some(Target::Named(addressee?.0.clone())))
+        .unwrap_or_else(|| Target::Point((situation.pose.isometry() * ahead).into()))
+}
+
+/// In the base's coordinates. A person is met halfway, at the height of their hand.
+fn aim(target: &Target, reach: Option<Reach>, situation: &Situation<'_>) -> Result<Point3<f64>, Obstacle> {
+    let point = situation.in_base(situation.locate(target)?);
+    if reach != Some(Reach::Touch) || !matches!(situation.state.world.find(target), Lookup::Person(..)) {
+        return Ok(point);
+    }
+    let share = (HANDSHAKE_REACH / libm::hypot(point.x, point.y)).min(0.5);
+    Ok(Point3::new(point.x * share, point.y * share, point.z * HANDSHAKE_HEIGHT))
+}
+
+/// Adds the poses of further face lexemes or postures, from the stroke until it relaxes.
+fn blend(stroke: &mut Stroke, choice: &Choice<'_>, fit: &Fit, situation: &Situation<'_>) -> Result<(), Obstacle> {
+    let experts = situation.experts;
+    for (name, size) in &choice.want.blend {
+        let (_, entry) = experts.codebook.entry(name, situation)?;
+        let suits = |realization: &&_| experts.compatibility.check(entry, realization, Hand::Right, situation).is_ok();
+        let motion = entry.realizations.iter().filter(suits).find_map(|realization| realization.motion());
+        let Some(other) = motion.and_then(|motion| Stroke::fit(situation.body, motion, &Fit { size: *size, ..*fit }))
+        else {
+            situation.note(crate::Step::Bind, format!("Left out {name}: no free joint shows it."));
+            continue;
+        };
+        for (&axis, value) in other.clip.axes.iter().zip(&other.clip.keys[other.points[5]].values) {
+            let (column, joint) = (stroke.clip.column(axis), &situation.body.axes[axis]);
+            for key in &mut stroke.clip.keys[stroke.points[3]..=stroke.points[5]] {
+                key.values[column] = (key.values[column] + value).clamp(-joint.room(-1.0), joint.room(1.0));
+            }
+        }
+    }
+    Ok(())
+}

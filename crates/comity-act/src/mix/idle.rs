@@ -1,0 +1,136 @@
+//! Idle life: breathing, blinks and glances, added underneath whatever is asked for.
+
+use std::sync::Arc;
+
+use comity_body::clip::Key;
+use comity_body::codebook::Need;
+use comity_body::stroke::{Fit, Stroke};
+use comity_body::{Body, Clip, Codebook, gaze};
+use comity_frame::request::{Hand, Influence};
+use comity_frame::{Channel, Channels};
+use nalgebra::Point3;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{LayerId, Mixer};
+use crate::bind::aim_clip;
+use crate::{Clock, Tick};
+
+/// Each is on unless it says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct IdleLife {
+    /// The codebook's `breathe`, over and over.
+    pub breathing: bool,
+    /// The codebook's `blink`, every few seconds.
+    pub blinks: bool,
+    /// Small looks aside, while nothing else has the gaze or the head.
+    pub glances: bool,
+}
+
+impl IdleLife {
+    pub const NONE: Self = Self { breathing: false, blinks: false, glances: false };
+}
+
+impl Default for IdleLife {
+    fn default() -> Self {
+        Self { breathing: true, blinks: true, glances: true }
+    }
+}
+
+pub(crate) struct Idle {
+    habits: Vec<Habit>,
+    random: ChaCha8Rng,
+}
+
+struct Habit {
+    /// One is picked each time. All are made at the start, so that idling allocates nothing.
+    clips: Vec<Arc<Clip>>,
+    /// The least and most seconds between one and the next.
+    pause: [f64; 2],
+    /// It gives way while an action needs one of these.
+    yields_to: Channels,
+    playing: Option<LayerId>,
+    /// When it next starts, or ends.
+    due: Tick,
+}
+
+const GLANCES: usize = 12;
+
+impl Idle {
+    pub(crate) fn new(life: IdleLife, body: &Body, codebook: &Codebook, seed: u64, clock: Clock) -> Self {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let entry = |is_on: bool, name| is_on.then(|| entry_clip(name, body, codebook)).flatten().into_iter().collect();
+        let glances = (0..if life.glances { GLANCES } else { 0 }).filter_map(|_| glance(body, &mut random)).collect();
+        let habits: [(Vec<Clip>, _, _); 3] = [
+            (entry(life.breathing, "breathe"), [0.0, 0.4], Channels::NONE),
+            (entry(life.blinks, "blink"), [2.0, 6.0], Channels::NONE),
+            (glances, [3.0, 9.0], Channels::from(Channel::Gaze) | Channel::Head | Channel::Voice),
+        ];
+        let habits = habits.into_iter().filter(|(clips, ..)| !clips.is_empty()).map(|(clips, pause, yields_to)| {
+            let due = clock.nearest(random.random_range(pause[0]..=pause[1]));
+            let clips = clips.into_iter().map(|clip| Arc::new(within_limits(clip, body))).collect();
+            Habit { clips, pause, yields_to, playing: None, due }
+        });
+        Self { habits: habits.collect(), random }
+    }
+
+    /// Whether it may be what moves the joints now.
+    pub(crate) fn is_playing(&self, held: Channels) -> bool {
+        !(Channels::MOVING - held).is_empty() && self.habits.iter().any(|habit| habit.playing.is_some())
+    }
+
+    /// `busy` are the channels that actions need now.
+    pub(crate) fn tick(&mut self, now: Tick, busy: Channels, mixer: &mut Mixer, clock: Clock) {
+        for habit in &mut self.habits {
+            let must_yield = habit.yields_to.overlaps(busy);
+            if now < habit.due && !(must_yield && habit.playing.is_some()) {
+                continue;
+            }
+            if habit.playing.is_some() || must_yield {
+                habit.playing.take().into_iter().for_each(|layer| mixer.remove(layer));
+                habit.due = now + clock.nearest(self.random.random_range(habit.pause[0]..=habit.pause[1]));
+            } else {
+                let clip = &habit.clips[self.random.random_range(0..habit.clips.len() as u32) as usize];
+                let layer = mixer.add(clip);
+                mixer.edit(layer).place_from(now as f64, clock.rate());
+                habit.playing = Some(layer);
+                habit.due = now + clock.at_least(clip.keys.iter().map(|key| key.after).sum());
+            }
+        }
+    }
+}
+
+/// The first realization that moves joints alone. The base is left out: a robot that idles must stay where it is.
+fn entry_clip(name: &str, body: &Body, codebook: &Codebook) -> Option<Clip> {
+    let usable = Channels::MOVING - Channel::Base;
+    let is_met = |need: &Need| matches!(need, Need::Role(_, roles) if roles.0.iter().any(|role| body.role(role.as_str(), usable).is_some()));
+    let realization = codebook.find(name)?.1.realizations.iter().find(|each| each.needs.iter().all(is_met))?;
+    // A body with no lids shows an asked-for blink with its head, but must not twitch so all day.
+    let moves_face = |need: &Need| matches!(need, Need::Role(_, roles) if roles.0[0].channel() == Channel::Face);
+    if name == "blink" && !realization.needs.iter().all(moves_face) {
+        return None;
+    }
+    let fit = Fit { size: 1.0, headroom: 1.0, hand: Hand::Right, repetitions: 1, usable, aim: Point3::origin() };
+    Some(Stroke::fit(body, realization.motion()?, &fit)?.clip)
+}
+
+fn glance(body: &Body, random: &mut ChaCha8Rng) -> Option<Clip> {
+    let eyes = body.place(body.frames.get("eyes")?, &body.rest());
+    let offset = [random.random_range(-0.35..0.35), random.random_range(-0.1..0.1)];
+    let usable = Channels::from(Channel::Head) | Channel::Face;
+    let look = gaze::solve(body, eyes * Point3::new(3.0, 0.0, 0.0), offset, Some(Influence::Head), usable)?;
+    let times = [0.0, 0.6, random.random_range(0.6..2.0), 0.9];
+    let mut clip = Clip { axes: Vec::new(), keys: times.map(|after| Key { after, values: Vec::new() }).into() };
+    aim_clip(&mut clip, &look.offsets, false);
+    Some(clip)
+}
+
+fn within_limits(mut clip: Clip, body: &Body) -> Clip {
+    for key in 1..clip.keys.len() {
+        clip.keys[key].after = clip.keys[key].after.max(clip.shortest(body, key));
+    }
+    clip
+}

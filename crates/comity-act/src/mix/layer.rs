@@ -1,0 +1,77 @@
+//! One clip, placed in time, as it adds to the pose.
+
+use std::sync::Arc;
+
+use comity_body::clip::Knot;
+use comity_body::{Body, Clip};
+use comity_frame::Channels;
+
+use crate::action::Resting;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LayerId(pub(super) u64);
+
+#[derive(Debug)]
+pub(crate) struct Layer {
+    pub(super) id: LayerId,
+    pub clip: Arc<Clip>,
+    /// In ticks.
+    pub knots: Vec<Knot>,
+    pub gain: f64,
+    pub muted: Channels,
+    pub cover: Option<Cover>,
+    /// A paused layer stays as it was at this tick.
+    pub frozen_at: Option<f64>,
+}
+
+/// Hides part of the resting state. It fades in over one span of ticks, and out over another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cover {
+    pub resting: Resting,
+    pub rises: [f64; 2],
+    pub falls: [f64; 2],
+}
+
+impl Layer {
+    /// Places a key. Of several at one time, the last counts.
+    pub(crate) fn place(&mut self, time: f64, key: usize) {
+        match self.knots.last_mut() {
+            Some(last) if time <= last.time => last.key = key,
+            _ => self.knots.push(Knot { time, key }),
+        }
+    }
+
+    /// Places every key at its own natural time from a start.
+    pub(crate) fn place_from(&mut self, start: f64, rate: f64) {
+        self.knots.clear();
+        let mut time = start;
+        for key in 0..self.clip.keys.len() {
+            time += self.clip.keys[key].after * rate;
+            self.place(time, key);
+        }
+    }
+
+    pub(super) fn add_to(&self, pose: &mut [f64], tick: f64, held: Channels, body: &Body, resting: &[Vec<f64>; 3]) {
+        let (tick, muted) = (self.frozen_at.unwrap_or(tick), self.muted | held);
+        let mut add = |axis: usize, offset: f64| {
+            if !muted.contains(body.axes[axis].channel) {
+                pose[axis] += offset;
+            }
+        };
+        self.clip.sample(&self.knots, tick, |axis, offset| add(axis, self.gain * offset));
+        if let Some(cover) = self.cover {
+            let hidden = ease(cover.rises, tick) - ease(cover.falls, tick);
+            let covered = resting[cover.resting as usize].iter().enumerate().filter(|(_, offset)| **offset != 0.0);
+            covered.for_each(|(axis, offset)| add(axis, -hidden * offset));
+        }
+    }
+}
+
+/// From 0 to 1 over a span, along the curve that clips use.
+fn ease([from, to]: [f64; 2], tick: f64) -> f64 {
+    if tick <= from {
+        return 0.0;
+    }
+    let s = ((tick - from) / (to - from)).min(1.0);
+    s * s * s * (10.0 + s * (6.0 * s - 15.0))
+}

@@ -1,0 +1,47 @@
+//! Why something cannot be done.
+
+use comity_frame::Reason;
+use comity_frame::output::BmlWarning;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Obstacle {
+    pub reason: Reason,
+    /// A clause for people, such as "the speaker is unavailable".
+    pub detail: String,
+    /// The body could do it at another time. Going round such an obstacle is reported as a fallback.
+    pub is_passing: bool,
+}
+
+impl Obstacle {
+    pub fn lasting(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into(), is_passing: false }
+    }
+
+    pub fn passing(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into(), is_passing: true }
+    }
+
+    /// Whether the fault is the request's own, which no other body or moment would mend.
+    pub(crate) fn is_mistake(&self) -> bool {
+        use Reason::{
+            ImpossibleToSchedule, UnknownAction, UnknownFrame, UnknownGesture, UnknownSyncPoint, UnknownTarget,
+        };
+        matches!(
+            self.reason,
+            UnknownGesture | UnknownAction | UnknownTarget | UnknownFrame | UnknownSyncPoint | ImpossibleToSchedule
+        )
+    }
+
+    pub(crate) fn is_about_capability(&self) -> bool {
+        !self.is_mistake()
+            && !matches!(self.reason, Reason::PreconditionFailed | Reason::TargetLost | Reason::PathBlocked)
+    }
+
+    pub(crate) fn bml_warning(&self) -> BmlWarning {
+        match self.reason {
+            Reason::UnknownTarget | Reason::TargetLost => BmlWarning::NoSuchTarget,
+            Reason::UnknownSyncPoint | Reason::ImpossibleToSchedule => BmlWarning::ImpossibleToSchedule,
+            _ => BmlWarning::CannotCreateBehavior,
+        }
+    }
+}

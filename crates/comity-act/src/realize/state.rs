@@ -1,0 +1,87 @@
+//! The present state as conditions see it.
+
+use comity_frame::condition::Signal;
+use comity_frame::{Condition, Name, Target};
+use comity_world::{Person, World};
+
+use super::Temper;
+
+#[derive(Clone, Copy)]
+pub struct State<'a> {
+    pub world: &'a World,
+    pub temper: &'a Temper,
+    pub addressee: Option<(&'a Name, &'a Person)>,
+    pub is_non_intrusive: bool,
+    pub is_driving: bool,
+}
+
+impl State<'_> {
+    /// Some are unknown when nobody is there.
+    pub fn signal(&self, signal: Signal) -> Option<f64> {
+        let world = self.world;
+        match signal {
+            Signal::Battery => Some(world.battery),
+            Signal::Pleasure => Some(world.mood.pleasure),
+            Signal::Arousal => Some(world.mood.arousal),
+            Signal::Dominance => Some(world.mood.dominance),
+            Signal::Engagement => self.addressee?.1.engagement,
+            Signal::Distance => world.distance_to(self.addressee?.1),
+            Signal::People => Some(world.present_people().count() as f64),
+            Signal::Frustration => Some(self.temper.frustration(world.now)),
+            Signal::Energy => Some(self.temper.energy(world.now)),
+        }
+    }
+
+    pub fn meets(&self, condition: &Condition) -> bool {
+        self.tests(condition).all(|(_, holds)| holds)
+    }
+
+    /// What a condition looks at, in words: all of it if it holds, and otherwise the parts that do not.
+    pub fn describe(&self, condition: &Condition) -> Vec<String> {
+        let holds = self.meets(condition);
+        self.tests(condition).filter(|test| test.1 == holds).map(|(subject, _)| self.tell(subject)).collect()
+    }
+
+    pub fn describe_signal(&self, signal: Signal) -> String {
+        let value = self.signal(signal).map_or("unknown".into(), |value| format!("{value:.2}"));
+        format!("{} is {value}", <&str>::from(signal))
+    }
+
+    fn tests<'c>(&self, condition: &'c Condition) -> impl Iterator<Item = (Subject<'c>, bool)> {
+        let numbers = condition.bounds().map(|(signal, bounds)| {
+            (Subject::Signal(signal), self.signal(signal).is_some_and(|value| bounds.contain(value)))
+        });
+        let facts = [
+            condition.formality.map(|wanted| (Subject::Formality, wanted == self.world.formality)),
+            condition.present.as_ref().map(|id| (Subject::Presence(id), self.is_present(id))),
+            condition.non_intrusive.map(|wanted| (Subject::Intrusion, wanted == self.is_non_intrusive)),
+            condition.driving.map(|wanted| (Subject::Driving, wanted == self.is_driving)),
+        ];
+        numbers.chain(facts.into_iter().flatten())
+    }
+
+    fn is_present(&self, id: &Name) -> bool {
+        self.world.find(&Target::Named(id.clone())).point().is_some()
+            || self.world.people.get(id).is_some_and(|person| person.is_present(self.world.now))
+    }
+
+    fn tell(&self, subject: Subject<'_>) -> String {
+        let not = |holds: bool| if holds { "" } else { "not " };
+        match subject {
+            Subject::Signal(signal) => self.describe_signal(signal),
+            Subject::Formality => format!("the scene is {}", <&str>::from(self.world.formality)),
+            Subject::Presence(id) => format!("{id} is {}present", not(self.is_present(id))),
+            Subject::Intrusion => format!("the request is {}non-intrusive", not(self.is_non_intrusive)),
+            Subject::Driving => format!("the base is {}driving", not(self.is_driving)),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Signal(Signal),
+    Formality,
+    Presence(&'a Name),
+    Intrusion,
+    Driving,
+}

@@ -1,0 +1,176 @@
+//! Takes a driver's reports, and recovers from its faults: by bounded retries, then by a fallback.
+
+use comity_frame::driver::{AudioFault, AudioSource, Command, Report};
+use comity_frame::{Channel, Channels, Reason};
+
+use super::Workbench;
+use super::part::Prepared;
+use super::performance::{Life, Performance};
+use crate::bind::lip_sync;
+use crate::stage::Stage;
+use crate::{Obstacle, Step, Tick};
+
+/// Reported playback may wander this many ticks from the plan before the plan is moved.
+const JITTER: Tick = 1;
+/// The most seconds of latency that a driver is believed about.
+const MOST_LATENCY: f64 = 10.0;
+
+impl Performance {
+    pub(super) fn part_with_goal(&self, goal: u64) -> Option<usize> {
+        self.plan.parts.iter().position(|part| part.output.as_ref().is_some_and(|output| output.goal == Some(goal)))
+    }
+
+    pub(super) fn hear_of_goal(&mut self, index: usize, report: &Report, bench: &mut Workbench, stage: &mut Stage) {
+        let part = &mut self.plan.parts[index];
+        let Some(output) = &mut part.output else { return };
+        output.heard_at = Some(stage.now);
+        match report {
+            Report::Failed { detail, .. } => {
+                self.driver_failed(index, Obstacle::passing(Reason::DriverFailed, detail), bench, stage);
+            }
+            Report::Progress { position, .. } if part.audio.is_some() => {
+                let anchor = stage.now - stage.clock.nearest(position.clamp(0.0, comity_frame::limits::SECONDS));
+                let was_under_way = std::mem::replace(&mut output.is_under_way, true);
+                if (anchor - output.anchor).abs() > if was_under_way { JITTER } else { 0 } {
+                    (output.anchor, self.is_stale) = (anchor, true);
+                }
+                if !was_under_way {
+                    part.retime(stage);
+                }
+            }
+            Report::Finished { .. } if part.audio.is_some() => output.is_finished = true,
+            _ => {}
+        }
+    }
+
+    pub(super) fn hear_of_audio(&mut self, number: u64, report: &Report, bench: &mut Workbench, stage: &mut Stage) {
+        let Some(index) = self.audio.iter().position(|order| order.number == number) else { return };
+        match report {
+            Report::Prepared { timing, latency, .. } => {
+                let lips = lip_sync(&stage.body, &stage.codebook, timing).map(Into::into);
+                let latency = stage.clock.nearest(latency.clamp(0.0, MOST_LATENCY));
+                self.audio[index].ready = Some((timing.clone(), Prepared { number, latency, lips }));
+            }
+            Report::Unprepared { fault, detail, .. } => {
+                let order = self.audio.remove(index);
+                stage.outbox.commands.push(Command::Release { audio: number });
+                let reason = match fault {
+                    AudioFault::UnsupportedLanguage => Reason::UnsupportedLanguage,
+                    AudioFault::NothingToSay => Reason::NothingToSay,
+                    AudioFault::UnknownSound => Reason::UnknownSound,
+                    AudioFault::Other => Reason::DriverFailed,
+                };
+                let obstacle = Obstacle::passing(reason, detail);
+                if *fault != AudioFault::Other || !self.retry(order.wish, &obstacle, stage) {
+                    let channel =
+                        if matches!(order.source, AudioSource::Speech(_)) { Channel::Voice } else { Channel::Sound };
+                    self.setbacks[order.wish].ruled_out.push((channel.into(), obstacle.clone()));
+                    if self.phase == Life::Running {
+                        self.bind_again(order.wish, obstacle, bench, stage);
+                    }
+                }
+            }
+            _ => {}
+        }
+        self.prepare_own_audio(bench, stage);
+    }
+
+    pub(super) fn driver_failed(&mut self, index: usize, obstacle: Obstacle, bench: &mut Workbench, stage: &mut Stage) {
+        let part = &mut self.plan.parts[index];
+        let (wish, needs) = (part.wish, part.action.needs);
+        // Giving out channels again turns it back on, from where it was.
+        part.turn_off(false, &self.ticket, stage);
+        (self.is_stale, self.claims_changed) = (true, true);
+        if self.retry(wish, &obstacle, stage) {
+            return;
+        }
+        if needs.is_empty() {
+            self.plan.parts[index].is_over = true;
+            self.report_unavailable(wish, &obstacle, stage);
+        } else {
+            let channels = if needs.overlaps(Channels::SPEAKER) { Channels::SPEAKER } else { needs };
+            self.setbacks[wish].ruled_out.push((channels, obstacle.clone()));
+            self.bind_again(wish, obstacle, bench, stage);
+        }
+    }
+
+    /// Finds another way for each wish that needs a channel which is now down or forbidden.
+    pub(super) fn review(&mut self, bench: &mut Workbench, stage: &mut Stage) {
+        self.claims_changed = true;
+        for index in 0..self.plan.parts.len() {
+            let part = &self.plan.parts[index];
+            let (wish, barred) = (part.wish, part.action.needs & stage.barred());
+            if part.is_over || barred.is_empty() {
+                continue;
+            }
+            let situation = stage.situation(stage.state(&self.intent, None), &[]);
+            let unmeasured = Obstacle::passing(Reason::DriverTimeout, "the joints are no longer measured");
+            let obstacle = situation.require(barred).err().unwrap_or(unmeasured);
+            // What was told to stop does not start up again as a beep.
+            if obstacle.reason == Reason::AutonomyReduced && part.has_begun {
+                self.give_up(wish, obstacle, stage);
+            } else {
+                self.bind_again(wish, obstacle, bench, stage);
+            }
+        }
+    }
+
+    fn retry(&mut self, wish: usize, obstacle: &Obstacle, stage: &mut Stage) -> bool {
+        let (retries, most) = (&mut self.setbacks[wish].retries, stage.rules.retries.unwrap_or(0));
+        let may_retry = *retries < most;
+        if may_retry {
+            *retries += 1;
+            stage.decide(
+                &self.ticket,
+                Step::Route,
+                format!("Tried again ({retries} of {most}), because {}.", obstacle.detail),
+            );
+        }
+        may_retry
+    }
+
+    fn bind_again(&mut self, wish: usize, obstacle: Obstacle, bench: &mut Workbench, stage: &mut Stage) {
+        let mut notes = Vec::new();
+        let bound = self.bind_wish(wish, &[], &mut notes, stage);
+        notes.into_iter().for_each(|(step, note)| stage.decide(&self.ticket, step, note));
+        let Ok(bound) = bound else { return self.give_up(wish, obstacle, stage) };
+        let replaced = self.plan.leads[wish];
+        self.halt_wish(wish, stage);
+        let mut plan = std::mem::take(&mut self.plan);
+        self.add_parts(&mut plan, wish, bound);
+        for part in
+            plan.turns.iter_mut().flat_map(|(first, second)| [first, second]).filter(|part| Some(**part) == replaced)
+        {
+            *part = plan.leads[wish].unwrap_or(*part);
+        }
+        self.plan = plan;
+        self.prepare_own_audio(bench, stage);
+        self.name_realization();
+        self.report_fallback(wish, &obstacle, stage);
+    }
+
+    fn give_up(&mut self, wish: usize, obstacle: Obstacle, stage: &mut Stage) {
+        self.halt_wish(wish, stage);
+        self.report_dropped(wish, &obstacle, obstacle.bml_warning(), stage);
+        if !self.depends_on(wish, &obstacle) && self.leads().next().is_some() {
+            self.name_realization();
+        } else if obstacle.reason == Reason::AutonomyReduced {
+            self.stop(obstacle.reason, None, stage);
+        } else {
+            self.fail(obstacle, false, stage);
+        }
+    }
+
+    fn halt_wish(&mut self, wish: usize, stage: &mut Stage) {
+        let parts = self.plan.parts.iter_mut().filter(|part| part.wish == wish);
+        parts.for_each(|part| part.turn_off(false, &self.ticket, stage));
+        self.plan.drop_wish(wish);
+        (self.is_stale, self.claims_changed) = (true, true);
+    }
+
+    fn prepare_own_audio(&mut self, bench: &mut Workbench, stage: &mut Stage) {
+        let mut parts = std::mem::take(&mut self.plan.parts);
+        self.prepare_audio(&mut parts, bench, stage);
+        (self.plan.parts, self.is_stale) = (parts, self.phase == Life::Running);
+    }
+}

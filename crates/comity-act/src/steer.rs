@@ -1,0 +1,141 @@
+//! Steers the base along a straight path: turn toward the goal, drive, and turn to face the right way.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use comity_body::{Base, FloorPose, wrap_angle};
+use comity_frame::{Place, Reason, Target};
+use comity_world::World;
+
+use crate::Obstacle;
+
+/// Metres and radians within which it has arrived.
+const ARRIVED: f64 = 0.015;
+const FACING: f64 = 0.015;
+/// It turns on the spot until it is within this of its heading.
+const ALIGNED: f64 = 0.3;
+/// A goal this near and behind is reached backwards, without turning away.
+const LONGEST_REVERSE: f64 = 1.0;
+/// Metres within which `max_speed_near_person` holds.
+const NEAR_PERSON: f64 = 2.0;
+/// The share of the base's acceleration that plans count on, since smoothing uses some of it up.
+const BRAKING: f64 = 0.4;
+/// Seconds with no measured progress before it gives up.
+const PATIENCE: f64 = 4.0;
+
+#[derive(Clone, Debug)]
+pub struct Course {
+    pub aim: Aim,
+    /// Where the aim leads, as last worked out.
+    pub goal: Place,
+    pub speed: f64,
+    speed_near_person: f64,
+    has_arrived: bool,
+    /// The last pose that counted as progress, and when it was.
+    progress: Option<(FloorPose, f64)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Aim {
+    Place(Place),
+    /// `side` is the direction from the target in which to end up. Without it, the nearest.
+    Near {
+        target: Target,
+        distance: f64,
+        side: Option<f64>,
+    },
+}
+
+pub(crate) enum Steering {
+    /// Forward and turning speeds.
+    Go(f64, f64),
+    Done,
+}
+
+impl Course {
+    pub fn new(aim: Aim, speed: f64, speed_near_person: f64, world: &World) -> Self {
+        let goal = aim.goal(world).unwrap_or(Place { x: world.pose.x, y: world.pose.y, theta: None });
+        Self { aim, goal, speed, speed_near_person, has_arrived: false, progress: None }
+    }
+
+    /// Seconds that it should take.
+    pub(crate) fn estimate(&self, base: &Base, from: FloorPose) -> f64 {
+        let turns = from.bearing_to(self.goal.x, self.goal.y).abs() + self.goal.theta.map_or(0.0, |_| 0.5);
+        from.distance_to(self.goal.x, self.goal.y) / self.speed + 2.0 * turns / base.max_turn_rate + 2.0
+    }
+
+    pub(crate) fn distance(&self) -> f64 {
+        if let Aim::Near { distance, .. } = self.aim { distance } else { 0.0 }
+    }
+
+    /// Time spent paused is no lack of progress.
+    pub(crate) fn resume(&mut self) {
+        self.progress = None;
+    }
+
+    pub(crate) fn steer(&mut self, base: &Base, world: &World, is_held_back: bool) -> Result<Steering, Obstacle> {
+        let pose = world.pose;
+        let lost = || Obstacle::lasting(Reason::TargetLost, "the target went out of sight");
+        self.goal = self.aim.goal(world).ok_or_else(lost)?;
+        self.watch_progress(pose, world.now, is_held_back)?;
+
+        let (distance, bearing) =
+            (pose.distance_to(self.goal.x, self.goal.y), pose.bearing_to(self.goal.x, self.goal.y));
+        let keeps_facing = self.goal.theta.is_some_and(|theta| wrap_angle(theta - pose.theta).abs() < FRAC_PI_2);
+        let reverses = bearing.abs() > FRAC_PI_2 && distance < LONGEST_REVERSE && (keeps_facing || distance < 0.1);
+        let bearing = if reverses { wrap_angle(bearing + PI) } else { bearing };
+        // Very near the goal its bearing swings about, and chasing that would spin the base.
+        self.has_arrived = distance
+            < if self.has_arrived {
+                0.15
+            } else if bearing.abs() > ALIGNED {
+                0.05
+            } else {
+                ARRIVED
+            };
+
+        let braking = BRAKING * base.max_acceleration;
+        let turn =
+            |error: f64| error.signum() * ease(error.abs(), 0.7 * base.max_turn_rate, braking * 2.0 / base.track, 2.5);
+        if self.has_arrived {
+            let error = self.goal.theta.map_or(0.0, |theta| wrap_angle(theta - pose.theta));
+            return Ok(if error.abs() < FACING { Steering::Done } else { Steering::Go(0.0, turn(error)) });
+        }
+        let nearest =
+            world.present_people().filter_map(|(_, person)| world.distance_to(person)).fold(f64::INFINITY, f64::min);
+        let polite = (self.speed_near_person.powi(2) + 2.0 * braking * (nearest - NEAR_PERSON - 0.1).max(0.0)).sqrt();
+        let speed = ease(distance, self.speed.min(polite), braking, 1.8) * (1.0 - bearing.abs() / ALIGNED).max(0.0);
+        Ok(Steering::Go(if reverses { -speed } else { speed }, turn(bearing)))
+    }
+
+    fn watch_progress(&mut self, pose: FloorPose, now: f64, is_held_back: bool) -> Result<(), Obstacle> {
+        let (before, since) = *self.progress.get_or_insert((pose, now));
+        if before.distance_to(pose.x, pose.y) > 0.01 || wrap_angle(pose.theta - before.theta).abs() > 0.02 {
+            self.progress = Some((pose, now));
+        } else if now - since > PATIENCE && is_held_back {
+            return Err(Obstacle::lasting(Reason::PathBlocked, "someone stands in the way"));
+        } else if now - since > PATIENCE {
+            return Err(Obstacle::lasting(Reason::FailedToMakeProgress, "the base is commanded and does not move"));
+        }
+        Ok(())
+    }
+}
+
+impl Aim {
+    fn goal(&self, world: &World) -> Option<Place> {
+        match self {
+            Self::Place(place) => Some(*place),
+            Self::Near { target, distance, side } => {
+                let point = world.find(target).point()?;
+                let side = side.unwrap_or_else(|| libm::atan2(world.pose.y - point.y, world.pose.x - point.x));
+                let (sin, cos) = libm::sincos(side);
+                let theta = (*distance > 0.05).then(|| wrap_angle(side + PI));
+                Some(Place { x: point.x + distance * cos, y: point.y + distance * sin, theta })
+            }
+        }
+    }
+}
+
+/// The speed at which to close a gap: the top speed, then what braking allows, then in proportion.
+fn ease(gap: f64, top: f64, braking: f64, gain: f64) -> f64 {
+    top.min((2.0 * braking * gap).sqrt()).min(gain * gap)
+}

@@ -1,0 +1,89 @@
+//! `comity check`: rehearses frames, an app, a body or a codebook, and says what will play, fall back or fail.
+
+use std::path::PathBuf;
+
+use comity_frame::{Name, document};
+
+use super::verdict::{self, Fate};
+use crate::files::{self, Source};
+use crate::load::{Robot, app_file};
+use crate::terminal::{Outcome, Printer, Unusable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Frames, a BML block, an app's folder, a body file or a codebook file
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A built-in body, or a body file [default: the app's]
+    #[arg(long, value_name = "NAME|PATH")]
+    body: Option<String>,
+    /// An app's folder, for its body, codebook entries, rules and sounds
+    #[arg(long, value_name = "DIR")]
+    app: Option<PathBuf>,
+    /// Print each verdict as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Outcome, Unusable> {
+    let (mut body, mut app) = (args.body.clone(), args.app.clone());
+    let (mut frame_files, mut codebooks) = (Vec::new(), Vec::new());
+    for path in &args.files {
+        if app_file(path).is_some() {
+            app = Some(path.clone());
+            continue;
+        }
+        // A frame has a `type`. Of the other files, only a body has an `embodiment`.
+        let is_settings = path
+            .extension()
+            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|each| ending.eq_ignore_ascii_case(each)));
+        let text = if is_settings { files::read_text(path)? } else { String::new() };
+        match document::parse(&text).ok().filter(|value| value.is_object() && value.get("type").is_none()) {
+            Some(value) if value.get("embodiment").or(value.get("joints")).is_some() => {
+                body = Some(path.display().to_string())
+            }
+            Some(value) if value.get("version").or(value.get("entries")).is_some() => {
+                codebooks.push(Source { path: path.clone(), text, value })
+            }
+            _ => frame_files.push(path.clone()),
+        }
+    }
+    let frames = files::read_frames(&frame_files)?;
+    let (robot, engine) = Robot::load(body.as_deref(), app.as_deref(), codebooks, 0)?;
+    let body_name = engine.body().name.clone();
+    let (verdicts, counted) = if frame_files.is_empty() {
+        let setup = &robot.setup;
+        let own =
+            setup.app_codebook.iter().map(|file| &file["entries"]).chain(setup.app.iter().map(|app| &app["codebook"]));
+        let own: Vec<&str> = own
+            .filter_map(|entries| entries.as_object())
+            .flat_map(|entries| entries.keys().map(String::as_str))
+            .collect();
+        let is_wanted =
+            |name: &Name| own.is_empty() || own.iter().any(|each| comity_frame::suggest::same_name(each, name));
+        let verdicts = verdict::rehearse_codebook(&robot, &engine, is_wanted);
+        // A body is not at fault for a built-in entry that it has no way to show, such as sitting on wheels.
+        (verdicts, !own.is_empty())
+    } else {
+        (verdict::rehearse(&robot, engine, frames), true)
+    };
+
+    let mut printer = Printer::new();
+    let count = |fate| verdicts.iter().filter(|verdict| verdict.outcome == fate).count();
+    if args.json {
+        verdicts.iter().for_each(|verdict| printer.json(verdict));
+    } else {
+        printer.table("", &verdicts.iter().map(verdict::Verdict::row).collect::<Vec<_>>());
+        let fates = [Fate::Plays, Fate::FallsBack, Fate::PlaysInPart, Fate::IsStopped, Fate::Fails];
+        let counts: Vec<_> = fates
+            .into_iter()
+            .filter(|&fate| count(fate) > 0)
+            .map(|fate| format!("{} {}", fate.words(), count(fate)))
+            .collect();
+        printer.line(format_args!(
+            "On {body_name}: {}.",
+            if counts.is_empty() { "no request".into() } else { counts.join(", ") }
+        ));
+    }
+    printer.finish(Outcome::failed_if(counted && count(Fate::Fails) > 0))
+}

@@ -1,0 +1,10 @@
+//! One module for each command.
+
+pub mod body;
+pub mod check;
+pub mod explain;
+pub mod perform;
+mod preview;
+pub mod replay;
+pub mod schema;
+mod verdict;

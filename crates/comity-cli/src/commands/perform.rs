@@ -1,0 +1,121 @@
+//! `comity perform`: runs frames on a simulated body and a virtual clock.
+
+use std::path::{Path, PathBuf};
+
+use comity_body::Body;
+use comity_engine::Event;
+use comity_engine::narrate::Narrator;
+use comity_engine::simulation::Faults;
+use comity_frame::suggest::unknown;
+use comity_frame::{Feedback, Seconds, document};
+use serde_json::Value;
+
+use crate::files;
+use crate::load::Robot;
+use crate::recorders::{Kind, Recorder};
+use crate::terminal::{Outcome, Printer, Unusable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Frames (.jsonl, .json, .yaml) or a BML block (.xml, .bml)
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A built-in body, or a body file [default: the app's]
+    #[arg(long, value_name = "NAME|PATH", required_unless_present = "app")]
+    body: Option<String>,
+    /// An app's folder, for its body, codebook entries, rules, sounds and idle life
+    #[arg(long, value_name = "DIR")]
+    app: Option<PathBuf>,
+    /// Print each output frame as a line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Seeds all that is random
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+    /// End the run at this time, rather than when all is done
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    until: Option<f64>,
+    /// Write each joint's commanded position at every tick
+    #[arg(long, value_name = "OUT.csv")]
+    joints: Option<PathBuf>,
+    /// Write what the speaker played
+    #[arg(long, value_name = "OUT.wav")]
+    wav: Option<PathBuf>,
+    /// Write a trace, for `replay` and `explain`
+    #[arg(long, value_name = "OUT.mcap")]
+    trace: Option<PathBuf>,
+    /// Write BML's feedback elements, one to a line
+    #[arg(long, value_name = "OUT.xml")]
+    bml_feedback: Option<PathBuf>,
+    /// Make the simulated body misbehave, as in synthesis_delay=2 or stuck=[head]
+    #[arg(long = "fault", value_name = "NAME=VALUE")]
+    faults: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<Outcome, Unusable> {
+    let frames = files::read_frames(&args.files)?;
+    let (robot, engine) = Robot::load(args.body.as_deref(), args.app.as_deref(), Vec::new(), args.seed)?;
+    let faults = faults(&args.faults, engine.body()).map_err(|cause| Unusable(format!("--fault: {cause}")))?;
+    let outputs = [
+        (&args.joints, Kind::Joints),
+        (&args.wav, Kind::Wav),
+        (&args.trace, Kind::Trace),
+        (&args.bml_feedback, Kind::BmlFeedback),
+    ];
+    let outputs: Vec<(&Path, Kind)> =
+        outputs.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind))).collect();
+    files::refuse_to_overwrite(outputs.iter().map(|&(path, _)| path), args.files.iter().chain(&robot.paths))?;
+    let mut recorders: Vec<(&Path, Box<dyn Recorder>)> = Vec::new();
+    for (path, kind) in outputs {
+        recorders.push((path, kind.create(path, &robot.setup, &engine).map_err(|error| Unusable::file(path, error))?));
+    }
+
+    let mut simulation = robot.simulate(engine, faults, frames, args.until);
+    if args.wav.is_some() {
+        simulation.body().listen();
+    }
+    let (mut printer, mut narrator) = (Printer::new(), Narrator::default());
+    let (mut has_failed, mut unwritten) = (false, None);
+    while simulation.step(&mut |time, event| {
+        for (path, recorder) in &mut recorders {
+            if let Err(error) = recorder.event(time, event) {
+                unwritten.get_or_insert(Unusable::file(path, error));
+            }
+        }
+        let Event::Output(frame) = event else { return };
+        has_failed |= matches!(frame.feedback, Feedback::ActionFailed(_) | Feedback::ActionTimeout(_));
+        if args.json {
+            printer.json(frame);
+        } else {
+            narrator.frame(&serde_json::json!(frame), &mut |line| printer.timeline(line));
+        }
+    }) {
+        unwritten.take().map_or(Ok(()), Err)?;
+        for (path, recorder) in &mut recorders {
+            recorder.sound(simulation.body().heard()).map_err(|error| Unusable::file(path, error))?;
+        }
+    }
+    unwritten.map_or(Ok(()), Err)?;
+    narrator.flush(&mut |line| printer.timeline(line));
+    for (path, recorder) in recorders {
+        recorder.finish().map_err(|error| Unusable::file(path, error))?;
+    }
+    printer.finish(Outcome::failed_if(has_failed))
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    Ok(Seconds::try_from(text.parse::<f64>().map_err(|_| "expected a number of seconds")?)?.0)
+}
+
+fn faults(written: &[String], body: &Body) -> Result<Faults, Box<dyn std::error::Error>> {
+    let mut settings = serde_json::Map::new();
+    for setting in written {
+        let (name, value) = setting.split_once('=').ok_or("expected NAME=VALUE")?;
+        settings.insert(name.into(), document::parse(value)?);
+    }
+    let faults: Faults = document::read(&Value::Object(settings))?;
+    match faults.stuck.iter().find(|name| body.channels_named(name).is_none()) {
+        Some(name) => Err(unknown("joint or channel", name, body.joints().iter().map(|joint| &*joint.name)).into()),
+        None => Ok(faults),
+    }
+}

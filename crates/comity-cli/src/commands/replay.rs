@@ -1,0 +1,54 @@
+//! `comity replay`: computes a traced run again.
+
+use std::path::{Path, PathBuf};
+
+use comity_engine::narrate::Narrator;
+use comity_engine::trace::{self, Divergence, ENGINE_VERSION, Trace};
+
+use crate::files;
+use crate::terminal::{Outcome, Printer, Unusable, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A trace, as `perform --trace` writes
+    trace: PathBuf,
+    /// Print each output frame as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Outcome, Unusable> {
+    let bytes = files::read_bytes(&args.trace, u64::MAX)?;
+    let mut trace = Trace::open(&bytes).map_err(|error| Unusable::file(&args.trace, error))?;
+    let (mut printer, mut narrator) = (Printer::new(), Narrator::default());
+    let replayed = trace::replay(&mut trace, |frame| match serde_json::from_str(frame) {
+        Ok(frame) if !args.json => narrator.frame(&frame, &mut |line| printer.timeline(line)),
+        _ => printer.line(frame),
+    });
+    let replayed = replayed.map_err(|error| Unusable::file(&args.trace, error))?;
+    narrator.flush(&mut |line| printer.timeline(line));
+    let outcome = printer.finish(Outcome::failed_if(replayed.divergence.is_some()))?;
+    tell_if_cut_short(&trace, &args.trace);
+    match replayed.divergence {
+        None => {
+            tell(format_args!("The replay matches the trace: {} frames over {:.2} s.", replayed.frames, trace.time))
+        }
+        Some(Divergence { time, recorded, computed }) => {
+            tell(format_args!(
+                "The replay diverged at {time:.2} s.\n  recorded: {recorded:.600}\n  computed: {computed:.600}"
+            ));
+            if let Some(other) = trace.engine.filter(|version| version != ENGINE_VERSION) {
+                tell(format_args!(
+                    "Comity {other} wrote it, and this is {ENGINE_VERSION}; `comity explain` still reads it."
+                ));
+            }
+        }
+    }
+    Ok(outcome)
+}
+
+pub fn tell_if_cut_short(trace: &Trace<'_>, path: &Path) {
+    if trace.is_cut_short() {
+        tell(format_args!("warning: {}: the run was cut short at {:.2} s", path.display(), trace.time));
+    }
+}

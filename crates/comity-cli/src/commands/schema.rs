@@ -1,0 +1,38 @@
+//! `comity schema`: prints a JSON Schema, generated from the types that read and write the format.
+
+use comity_body::codebook::CodebookFile;
+use comity_body::file::BodyFile;
+use comity_engine::app::AppFile;
+use comity_frame::{Frame, OutputFrame};
+use schemars::schema_for;
+
+use crate::terminal::{Outcome, Printer, Unusable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// Request, control and context frames
+    Input,
+    /// Feedback frames
+    Output,
+    App,
+    Body,
+    Codebook,
+}
+
+pub fn run(args: &Args) -> Result<Outcome, Unusable> {
+    let schema = match args.kind {
+        Kind::Input => Frame::schema(),
+        Kind::Output => OutputFrame::schema(),
+        Kind::App => schema_for!(AppFile),
+        Kind::Body => schema_for!(BodyFile),
+        Kind::Codebook => schema_for!(CodebookFile),
+    };
+    let mut printer = Printer::new();
+    printer.line(serde_json::to_string_pretty(&schema).expect("a schema is plain JSON"));
+    printer.finish(Outcome::Success)
+}

@@ -1,0 +1,115 @@
+//! Loads a body and an app into a setup.
+
+use std::path::{Path, PathBuf};
+
+use comity_body::builtin;
+use comity_engine::app::AppFile;
+use comity_engine::simulation::{Faults, Simulation};
+use comity_engine::{Document, Engine, Setup, SetupError};
+use comity_frame::suggest::unknown;
+use comity_frame::{Frame, Name, Problem, document};
+use comity_voice::Audio;
+
+use crate::files::{self, Source};
+use crate::terminal::Unusable;
+
+const APP_FILES: [&str; 3] = ["app.yaml", "app.yml", "app.json"];
+/// Ten minutes of studio-quality stereo.
+const RECORDING_BYTES: u64 = 500_000_000;
+
+/// A body, with any app's entries, rules and sounds, all checked.
+pub struct Robot {
+    pub setup: Setup,
+    recordings: Vec<(Name, Audio)>,
+    /// Every file that it was read from.
+    pub paths: Vec<PathBuf>,
+}
+
+/// The app file that a path stands for, if it is one or is a folder.
+pub fn app_file(path: &Path) -> Option<PathBuf> {
+    if path.is_dir() {
+        let found = APP_FILES.iter().map(|name| path.join(name)).find(|file| file.exists());
+        return Some(found.unwrap_or_else(|| path.join(APP_FILES[0])));
+    }
+    path.file_name().is_some_and(|name| APP_FILES.iter().any(|each| name == *each)).then(|| path.to_owned())
+}
+
+impl Robot {
+    /// `body` outranks the app's own. `more_entries` are laid over the app's codebook folder.
+    pub fn load(
+        body: Option<&str>,
+        app: Option<&Path>,
+        more_entries: Vec<Source>,
+        seed: u64,
+    ) -> Result<(Self, Engine), Unusable> {
+        let app = app.map(|path| Source::read(&app_file(path).unwrap_or_else(|| path.to_owned()))).transpose()?;
+        let folder = app.as_ref().and_then(|app| app.path.parent());
+        let in_folder =
+            |name: &str, endings| folder.map_or(Ok(Vec::new()), |folder| files::list(&folder.join(name), endings));
+        let body = match (body, &app) {
+            (Some(body), _) => read_body(body, Path::new(""))?.map_err(Unusable)?,
+            (None, Some(app)) => {
+                let file: AppFile = document::read(&app.value).map_err(|problem| app.fault(problem))?;
+                let name =
+                    file.body.ok_or_else(|| app.fault(Problem::new("it names no `body`; add one, or give --body")))?;
+                read_body(&name, folder.unwrap_or(Path::new("")))?
+                    .map_err(|cause| app.fault(Problem::new(cause).inside("body")))?
+            }
+            (None, None) => {
+                return Err(Unusable(
+                    "give a body with --body, or an app with --app; `comity body list` lists them".into(),
+                ));
+            }
+        };
+        let mut codebook = in_folder("codebook", &["yaml", "yml", "json"])?
+            .iter()
+            .map(|path| Source::read(path))
+            .collect::<Result<Vec<_>, _>>()?;
+        codebook.extend(more_entries);
+        let setup = Setup {
+            seed,
+            app: app.as_ref().map(|app| app.value.clone()),
+            app_codebook: codebook.iter().map(|file| file.value.clone()).collect(),
+            ..Setup::new(body.value.clone())
+        };
+        let engine = setup.build().map_err(|SetupError { document, problem }| match (document, &app) {
+            (Document::AppCodebook(index), _) => codebook[index].fault(problem),
+            (Document::App, Some(app)) => app.fault(problem),
+            (Document::Body, _) => body.fault(problem),
+            _ => Unusable(problem.in_file("the built-in codebook")),
+        })?;
+        let mut paths = in_folder("sounds", &["wav"])?;
+        let recordings = paths.iter().map(|path| read_recording(path)).collect::<Result<_, _>>()?;
+        paths.extend(codebook.into_iter().chain([body]).chain(app).map(|source| source.path));
+        Ok((Self { setup, recordings, paths }, engine))
+    }
+
+    /// A fresh engine, for a run that nothing before it has touched.
+    pub fn engine(&self) -> Engine {
+        self.setup.build().expect("the setup was built once when it was loaded")
+    }
+
+    pub fn simulate(&self, engine: Engine, faults: Faults, frames: Vec<Frame>, until: Option<f64>) -> Simulation {
+        let mut simulation = Simulation::new(engine, faults, frames, until);
+        for (name, Audio { samples, timing }) in &self.recordings {
+            simulation.body().add_recording(name.clone(), Audio { samples: samples.clone(), timing: timing.clone() });
+        }
+        simulation
+    }
+}
+
+/// The inner error says that there is no such body.
+fn read_body(name: &str, folder: &Path) -> Result<Result<Source, String>, Unusable> {
+    let path = folder.join(name);
+    match builtin::body(name) {
+        Some(text) => Source::parse(Path::new(name), text.into()).map(Ok),
+        None if path.exists() || path.extension().is_some() => Source::read(&path).map(Ok),
+        None => Ok(Err(unknown("body", name, builtin::BODIES.iter().map(|&(name, _)| name)))),
+    }
+}
+
+fn read_recording(path: &Path) -> Result<(Name, Audio), Unusable> {
+    let name = Name::try_from(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    let audio = comity_voice::decode_wav(&files::read_bytes(path, RECORDING_BYTES)?);
+    Ok((name.map_err(|cause| Unusable::file(path, cause))?, audio.map_err(|error| Unusable::file(path, error))?))
+}

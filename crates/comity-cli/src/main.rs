@@ -1,0 +1,63 @@
+//! The `comity` command. Results go to standard output, and diagnostics to standard error.
+
+mod bml_feedback;
+mod commands;
+mod files;
+mod load;
+mod recorders;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{body, check, explain, perform, replay, schema};
+use terminal::{Outcome, Unusable};
+
+/// The runtime for social robots: say what a robot should mean, and it performs it on any body.
+#[derive(Parser)]
+#[command(
+    name = "comity",
+    version,
+    after_help = "Exit status: 0 success; 1 it ran, and something failed; 2 unusable input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Perform frames or BML on a simulated body, on a virtual clock
+    Perform(perform::Args),
+    /// Say beforehand what will play, fall back or fail
+    Check(check::Args),
+    /// Compute a traced run again, and compare it with the record
+    Replay(replay::Args),
+    /// Tell a request's story from a trace
+    Explain(explain::Args),
+    /// List, describe and draw bodies
+    #[command(subcommand)]
+    Body(body::Command),
+    /// Print the JSON Schema of a kind of frame or file
+    Schema(schema::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Perform(args) => perform::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Body(command) => body::run(&command),
+        Command::Schema(args) => schema::run(&args),
+    };
+    match result {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Failure) => ExitCode::from(1),
+        Err(Unusable(message)) => {
+            terminal::tell(format_args!("error: {message}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! An app's `app.yaml`, as it is written. `docs/apps.md` describes it.
+
+use std::collections::BTreeMap;
+
+use comity_act::IdleLife;
+use comity_act::rules::Rules;
+use comity_body::codebook::Entry;
+use comity_frame::Name;
+use comity_frame::units::Version;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(title = "App", deny_unknown_fields)]
+pub struct AppFile {
+    pub version: Version<1>,
+    pub name: Option<Name>,
+    pub description: Option<String>,
+    /// A built-in body's name, or the path of a body file from the app's folder. `--body` overrides it.
+    pub body: Option<String>,
+    /// Entries that this app adds or overrides, after those in its `codebook` folder.
+    #[serde(default)]
+    pub codebook: BTreeMap<Name, Entry>,
+    #[serde(default)]
+    pub rules: Rules,
+    #[serde(default)]
+    pub idle: IdleLife,
+}

@@ -1,0 +1,129 @@
+//! Puts output frames into plain sentences. It reads them as JSON, so frames from any version can be told.
+
+use comity_act::Decision;
+use comity_frame::suggest::excerpt;
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Line {
+    pub timestamp: f64,
+    #[serde(skip)]
+    pub request: String,
+    pub text: String,
+}
+
+/// Words that follow each other with nothing between are told in one line.
+#[derive(Default)]
+pub struct Narrator {
+    words: Option<Line>,
+}
+
+/// The points that a reader does not need in order to follow a gesture.
+const MINOR_POINTS: &[&str] = &["strokeStart", "strokeEnd", "relax"];
+
+pub fn is_ending(frame: &Value) -> bool {
+    let endings =
+        ["ActionSucceededHIF", "ActionFailedHIF", "ActionInterruptedHIF", "ActionTimeoutHIF", "ActionCancelledHIF"];
+    frame["type"].as_str().is_some_and(|kind| endings.contains(&kind))
+}
+
+impl Narrator {
+    pub fn frame(&mut self, frame: &Value, give: &mut impl FnMut(Line)) {
+        let properties = &frame["properties"];
+        let (timestamp, request) = (frame["timestamp"].as_f64().unwrap_or_default(), plain(&properties["request"]));
+        if let Some(word) = properties["word"].as_str().map(excerpt) {
+            match self.words.as_mut().filter(|line| line.request == request && line.text.len() < 70) {
+                Some(line) => line.text += &format!(" {word}"),
+                None => {
+                    self.flush(give);
+                    self.words =
+                        Some(Line { timestamp, request, text: format!("{}: \"{word}", plain(&properties["action"])) });
+                }
+            }
+        } else if let Some(text) = sentence(frame["type"].as_str().unwrap_or_default(), properties) {
+            self.flush(give);
+            give(Line { timestamp, request, text });
+        }
+    }
+
+    pub fn decision(&mut self, decision: &Decision, give: &mut impl FnMut(Line)) {
+        self.flush(give);
+        give(Line {
+            timestamp: decision.timestamp,
+            request: decision.request.to_string(),
+            text: printable(&decision.text),
+        });
+    }
+
+    pub fn flush(&mut self, give: &mut impl FnMut(Line)) {
+        self.words.take().into_iter().for_each(|line| give(Line { text: line.text + "\"", ..line }));
+    }
+}
+
+/// One frame as a sentence, unless it is too slight to tell.
+pub fn sentence(kind: &str, properties: &Value) -> Option<String> {
+    let get = |key: &str| plain(&properties[key]);
+    let by = properties["by"].as_str().map(|by| format!(" by {}", printable(by))).unwrap_or_default();
+    Some(match kind.strip_suffix("HIF")? {
+        "ActionStarted" => format!("Started {}.", get("action")),
+        "ActionProgress" if properties["warning"].is_string() => {
+            format!("Dropped {}: {}.", get("action"), get("detail"))
+        }
+        "ActionProgress" if MINOR_POINTS.contains(&get("sync").as_str()) => return None,
+        "ActionProgress" => format!("{}: {}", get("action"), get("sync")),
+        "ActionSucceeded" => {
+            let result = properties.get("result").map(|result| format!(" The answer: {result}")).unwrap_or_default();
+            format!("Succeeded as {}, after {} s.{result}", get("realization"), get("duration"))
+        }
+        "ActionFailed" => format!("Failed ({}): {}.", get("reason"), get("detail")),
+        "ActionInterrupted" => format!("Interrupted{by} ({}).", get("reason")),
+        "ActionTimeout" => "Timed out.".into(),
+        "ActionCancelled" if get("reason") == "run_ended" => "Cancelled, because the run ended.".into(),
+        "ActionCancelled" => "Cancelled.".into(),
+        "CapabilityUnavailable" => format!("{} could not play as first choice: {}.", get("action"), get("detail")),
+        "FallbackExecuted" => format!("{} fell back to {}.", get("action"), get("fallback")),
+        "ExecutionCommand" => format!("Sent to {}: {}.", get("driver"), command(properties)),
+        "LimitReached" => {
+            format!("The guard held {} at its {} limit during {}.", get("joint"), get("limit"), get("action"))
+        }
+        "HumanResponseObserved" => {
+            format!("{} responded: {}.", properties.get("person").map_or("Someone".into(), plain), get("response"))
+        }
+        "StateEntered" => format!("Entered the state {}.", get("state")),
+        "Warning" => format!("Warning: {}.", get("detail")),
+        other => format!("{}: {}", printable(other), excerpt(&properties.to_string())),
+    })
+}
+
+fn command(properties: &Value) -> String {
+    let get = |key: &str| plain(&properties[key]);
+    let listed = |keys: &[&str]| {
+        let given = keys.iter().filter(|key| properties.get(key).is_some_and(|value| value != 0.0 || **key != "from"));
+        given.map(|key| format!("{key} {}", excerpt(&get(key)))).collect::<Vec<_>>().join(", ")
+    };
+    match get("command").as_str() {
+        "speak" => format!(
+            "speak \"{}\" ({})",
+            excerpt(&get("text")),
+            listed(&["volume", "rate", "pitch", "tone", "voice", "from"])
+        ),
+        "play_sound" => format!("play the sound {} ({})", get("name"), listed(&["volume", "from"])),
+        "drive" => format!("drive at up to {:.2} m/s", properties["speed"].as_f64().unwrap_or_default()),
+        "cancel" => format!("stop what {} began", get("action")),
+        other => format!("{other} ({})", listed(&["color", "pattern", "face", "icon", "text", "volume", "level"])),
+    }
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => printable(text),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
+
+/// Users' text must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,181 @@
+//! The simulated body: a driver whose joints go where they are told, unless a fault says otherwise.
+
+use std::sync::Arc;
+
+use comity_act::{Measurement, Setpoints};
+use comity_body::capabilities::FeedbackKind;
+use comity_body::{Body, FloorPose};
+use comity_frame::Name;
+use comity_frame::driver::{Command, Goal, Report};
+use comity_frame::primitive::{Lights, Screen};
+use comity_voice::Audio;
+
+use super::Faults;
+use super::faults::is_within;
+use super::speaker::{Speaker, sample_at};
+use crate::Driver;
+
+/// Encoders count in steps, and so traces hold short numbers.
+const STEPS_A_UNIT: f64 = 1e6;
+
+pub struct SimulatedBody {
+    body: Arc<Body>,
+    faults: Faults,
+    is_stuck: Vec<bool>,
+    positions: Vec<f64>,
+    pose: FloorPose,
+    measurement: Measurement,
+    speaker: Speaker,
+    /// Reports with the times at which they fall due.
+    delayed: Vec<(f64, Report)>,
+    goals_taken: u32,
+    lights: Option<(u64, Lights)>,
+    screen: Option<(u64, Screen)>,
+    /// The last tick's sound, if anyone listens.
+    heard: Option<Vec<i16>>,
+}
+
+impl SimulatedBody {
+    pub fn new(body: Arc<Body>, faults: Faults) -> Self {
+        let is_stuck = |joint: &comity_body::Joint| {
+            let is_joint = |name: &Name| body.joints().iter().any(|each| each.name == *name);
+            let is_its_channel = |name: &Name| {
+                !is_joint(name) && body.channels_named(name).is_some_and(|named| named.contains(joint.channel))
+            };
+            faults.stuck.iter().any(|name| *name == joint.name || is_its_channel(name))
+        };
+        Self {
+            is_stuck: body.axes.iter().map(is_stuck).collect(),
+            positions: body.rest(),
+            pose: FloorPose::default(),
+            measurement: Measurement { positions: body.rest(), pose: FloorPose::default() },
+            speaker: Speaker::default(),
+            delayed: Vec::with_capacity(16),
+            goals_taken: 0,
+            lights: None,
+            screen: None,
+            heard: None,
+            faults,
+            body,
+        }
+    }
+
+    /// A sound that a `sound` primitive can name. It outranks an earcon of the same name.
+    pub fn add_recording(&mut self, name: Name, audio: Audio) {
+        self.speaker.add_recording(name, audio);
+    }
+
+    /// Puts the joints somewhere, as a hand does while the torque is off.
+    pub fn place(&mut self, positions: &[f64]) {
+        self.positions.copy_from_slice(positions);
+        self.measurement.positions.copy_from_slice(positions);
+    }
+
+    /// From now on, [`Self::heard`] has each tick's sound.
+    pub fn listen(&mut self) {
+        self.heard = Some(Vec::new());
+    }
+
+    pub fn heard(&self) -> &[i16] {
+        self.heard.as_deref().unwrap_or_default()
+    }
+
+    pub fn pose(&self) -> FloorPose {
+        self.pose
+    }
+
+    pub fn lights(&self) -> Option<&Lights> {
+        self.lights.as_ref().map(|(_, lights)| lights)
+    }
+
+    pub fn screen(&self) -> Option<&Screen> {
+        self.screen.as_ref().map(|(_, screen)| screen)
+    }
+
+    fn start(&mut self, now: f64, goal: u64, command: &Goal) {
+        let Faults { failed_goals, ignored_goals, acknowledge_delay, output_buffer, hidden_buffer, .. } = self.faults;
+        self.goals_taken += 1;
+        if self.goals_taken <= ignored_goals {
+            return;
+        }
+        let is_started = match command {
+            _ if self.goals_taken <= failed_goals => false,
+            Goal::Speak { playback, .. } | Goal::PlaySound { playback, .. } => {
+                self.speaker.play(goal, playback, now + output_buffer.0 + hidden_buffer.0)
+            }
+            Goal::Lights(lights) => self.lights.insert((goal, lights.clone())).0 == goal,
+            Goal::Screen(screen) => self.screen.insert((goal, screen.clone())).0 == goal,
+            _ => true,
+        };
+        let answer = if is_started {
+            Report::Accepted { goal }
+        } else {
+            Report::Failed { goal, detail: "the driver refused the command".into() }
+        };
+        self.delayed.push((now + acknowledge_delay.0, answer));
+    }
+}
+
+impl Driver for SimulatedBody {
+    fn measure(&mut self, now: f64) -> Option<&Measurement> {
+        (self.body.capabilities.reports(FeedbackKind::Position) && !is_within(self.faults.blind, now))
+            .then_some(&self.measurement)
+    }
+
+    fn poll(&mut self, now: f64, report: &mut dyn FnMut(Report)) {
+        self.delayed.extract_if(.., |(due, _)| *due <= now + 1e-9).for_each(|(_, due)| report(due));
+        self.speaker.poll(now, report);
+    }
+
+    fn command(&mut self, now: f64, command: &Command) {
+        match command {
+            Command::Prepare { audio, source, .. } => {
+                let answer = self.speaker.prepare(*audio, source, self.faults.output_buffer.0);
+                self.delayed.push((now + self.faults.synthesis_delay.0, answer));
+            }
+            Command::Release { audio } => self.speaker.release(*audio),
+            Command::Goal { goal, command: Goal::Cancel, .. } => {
+                self.speaker.stop(|each| each == *goal);
+                self.lights.take_if(|(each, _)| each == goal);
+                self.screen.take_if(|(each, _)| each == goal);
+            }
+            Command::Goal { goal, command: Goal::SetVolume { volume }, .. } => self.speaker.set_volume(*goal, *volume),
+            Command::Goal { goal, command, .. } => self.start(now, *goal, command),
+            Command::EmergencyStop { .. } => self.speaker.stop(|_| true),
+            Command::EmergencyRelease => {}
+        }
+    }
+
+    fn stream(&mut self, now: f64, setpoints: Setpoints<'_>) {
+        let seconds = 1.0 / f64::from(self.body.rate_hz);
+        let lag = self.faults.servo_lag.0;
+        let trailing = if lag > 0.0 { libm::exp(-seconds / lag) } else { 0.0 };
+        let wheels = self.body.base.map(|base| (base, base.wheels.map(|wheel| self.positions[wheel])));
+        for (axis, &commanded) in setpoints.positions.iter().enumerate() {
+            if !self.is_stuck[axis] && self.positions[axis] != commanded {
+                self.positions[axis] = commanded + (self.positions[axis] - commanded) * trailing;
+                self.measurement.positions[axis] = counted(self.positions[axis]);
+            }
+        }
+        if let Some((base, before)) = wheels {
+            let (forward, turn) = base.motion([0, 1].map(|side| self.positions[base.wheels[side]] - before[side]));
+            if (forward, turn) != (0.0, 0.0) {
+                self.pose = self.pose.advanced(forward, turn);
+                self.measurement.pose =
+                    FloorPose { x: counted(self.pose.x), y: counted(self.pose.y), theta: counted(self.pose.theta) };
+            }
+        }
+        let (from, to) = (sample_at(now), sample_at(now + seconds));
+        if let Some(heard) = &mut self.heard {
+            heard.clear();
+            heard.resize(to - from, 0);
+        }
+        if !is_within(self.faults.underrun, now) {
+            self.speaker.run(from, to, self.heard.as_deref_mut());
+        }
+    }
+}
+
+fn counted(value: f64) -> f64 {
+    (value * STEPS_A_UNIT).round() / STEPS_A_UNIT + 0.0
+}

@@ -1,0 +1,111 @@
+//! The trace: every input, decision and command of a run, in an MCAP file. `docs/traces.md` gives the format.
+
+mod explain;
+mod read;
+mod replay;
+mod write;
+
+use std::collections::BTreeMap;
+
+use comity_act::Sender;
+use comity_body::{Body, FloorPose};
+use comity_frame::Name;
+use comity_frame::driver::Report;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+pub use explain::{Story, explain};
+pub use read::{Record, Trace, TraceError};
+pub use replay::{Divergence, Replayed, replay};
+pub use write::TraceWriter;
+
+use crate::Setup;
+
+/// The version of the trace's format.
+pub const FORMAT: u32 = 1;
+pub const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Setup,
+    Input,
+    Report,
+    Measured,
+    Output,
+    Decision,
+    Command,
+    Commanded,
+    End,
+}
+
+const TOPICS: [(Topic, &str); 9] = [
+    (Topic::Setup, "/setup"),
+    (Topic::Input, "/input"),
+    (Topic::Report, "/report"),
+    (Topic::Measured, "/measured"),
+    (Topic::Output, "/output"),
+    (Topic::Decision, "/decision"),
+    (Topic::Command, "/command"),
+    (Topic::Commanded, "/commanded"),
+    (Topic::End, "/end"),
+];
+
+#[derive(Serialize, Deserialize)]
+struct SetupRecord<S> {
+    format: u32,
+    engine: String,
+    setup: S,
+}
+
+#[derive(Serialize, Deserialize)]
+struct InputRecord<'a> {
+    round: u32,
+    sender: Sender,
+    /// The frame's own, or the one that it was given.
+    id: Option<Name>,
+    #[serde(borrow)]
+    frame: &'a RawValue,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReportRecord {
+    round: u32,
+    report: Report,
+}
+
+/// Only what has changed since the record before. The first holds what differs from rest.
+#[derive(Default, Serialize, Deserialize)]
+struct PoseRecord {
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    joints: BTreeMap<Name, f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pose: Option<FloorPose>,
+    /// Nothing is measured from now until the next record.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lost: bool,
+}
+
+type FullSetupRecord = SetupRecord<Setup>;
+
+/// Commanded positions are recorded, and compared in a replay, to a millionth.
+fn rounded(position: f64) -> f64 {
+    (position * 1e6).round() / 1e6 + 0.0
+}
+
+impl PoseRecord {
+    /// Brings `known` up to date, and records what that changed.
+    fn of_changes(body: &Body, known: &mut [f64], positions: impl Iterator<Item = f64>) -> Self {
+        let changed = known.iter_mut().zip(positions).zip(&body.axes).filter(|((known, now), _)| **known != *now);
+        let joints = changed.map(|((known, now), joint)| {
+            *known = now;
+            (joint.name.clone(), now)
+        });
+        Self { joints: joints.collect(), ..Self::default() }
+    }
+
+    fn apply(&self, body: &Body, known: &mut [f64]) {
+        for (known, joint) in known.iter_mut().zip(&body.axes) {
+            *known = self.joints.get(&joint.name).copied().unwrap_or(*known);
+        }
+    }
+}

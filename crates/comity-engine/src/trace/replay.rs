@@ -1,0 +1,138 @@
+//! Computes a run again from its trace's inputs, and compares the result with what the trace recorded.
+
+use std::collections::VecDeque;
+
+use comity_act::Measurement;
+use comity_frame::Frame;
+
+use super::{FullSetupRecord, InputRecord, PoseRecord, Record, ReportRecord, Topic, Trace, TraceError, rounded};
+use crate::{Engine, Input};
+
+/// A time beyond this is damage, and would otherwise be simulated toward for ever.
+const LONGEST_SILENCE: f64 = 31.0 * 24.0 * 3600.0;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Replayed {
+    pub frames: usize,
+    /// The first, if there is any.
+    pub divergence: Option<Divergence>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Divergence {
+    pub time: f64,
+    pub recorded: String,
+    pub computed: String,
+}
+
+struct Replayer<F> {
+    engine: Engine,
+    measurement: Measurement,
+    is_measured: bool,
+    /// This tick's inputs, each with its round.
+    inputs: Vec<(u32, Input)>,
+    is_last: bool,
+    commanded: Vec<f64>,
+    recorded: VecDeque<String>,
+    computed: VecDeque<String>,
+    result: Replayed,
+    give: F,
+}
+
+/// Gives each output frame, as JSON, as it is computed again. Of a trace that was cut short it gives those up to the cut.
+pub fn replay(trace: &mut Trace<'_>, give: impl FnMut(&str)) -> Result<Replayed, TraceError> {
+    let Some(record) = &trace.setup else { return Ok(Replayed::default()) };
+    let engine = record.parse::<FullSetupRecord>()?.setup.build().map_err(|error| record.damaged(error))?;
+    let rest = engine.body().rest();
+    let mut replayer = Replayer {
+        commanded: rest.iter().copied().map(rounded).collect(),
+        measurement: Measurement { positions: rest, ..Measurement::default() },
+        is_measured: false,
+        inputs: Vec::new(),
+        is_last: false,
+        recorded: VecDeque::new(),
+        computed: VecDeque::new(),
+        result: Replayed::default(),
+        engine,
+        give,
+    };
+    trace.by_ref().try_for_each(|record| replayer.take(&record))?;
+    // The last tick of a trace that was cut short may lack records, so only what it has is compared.
+    replayer.tick(!trace.is_cut_short());
+    Ok(replayer.result)
+}
+
+impl<F: FnMut(&str)> Replayer<F> {
+    fn take(&mut self, record: &Record<'_>) -> Result<(), TraceError> {
+        let clock = self.engine.clock();
+        let (tick, body) = (clock.nearest(record.time), self.engine.body().clone());
+        if !(0.0..LONGEST_SILENCE).contains(&clock.seconds(tick - self.engine.now())) {
+            return Err(record.damaged("its times are out of order"));
+        }
+        while self.engine.now() < tick {
+            self.tick(true);
+        }
+        match record.topic {
+            Topic::Input => {
+                let InputRecord { round, sender, id, frame } = record.parse()?;
+                let value = serde_json::from_str(frame.get()).map_err(|error| record.damaged(error))?;
+                let (frame, _) = Frame::from_value(&value).map_err(|problem| record.damaged(problem))?;
+                self.inputs.push((round, Input::Frame(Frame { id, ..frame }, sender)));
+            }
+            Topic::Report => {
+                self.inputs.push(record.parse().map(|ReportRecord { round, report }| (round, Input::Report(report)))?)
+            }
+            Topic::Measured => {
+                let change: PoseRecord = record.parse()?;
+                change.apply(&body, &mut self.measurement.positions);
+                self.measurement.pose = change.pose.unwrap_or(self.measurement.pose);
+                self.is_measured = !change.lost;
+            }
+            Topic::Commanded => record.parse::<PoseRecord>()?.apply(&body, &mut self.commanded),
+            Topic::Output => self.recorded.push_back(String::from_utf8_lossy(&record.data).into_owned()),
+            Topic::End => self.is_last = true,
+            Topic::Setup | Topic::Decision | Topic::Command => {}
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, is_whole: bool) {
+        let (time, body) = (self.engine.clock().seconds(self.engine.now()), self.engine.body().clone());
+        if self.is_measured {
+            self.engine.measure(&self.measurement);
+        }
+        if self.inputs.first().is_none_or(|(round, _)| *round > 0) {
+            self.engine.round(&[]);
+        }
+        for round in std::mem::take(&mut self.inputs).chunk_by(|a, b| a.0 == b.0) {
+            self.engine.round(&round.iter().map(|(_, input)| input.clone()).collect::<Vec<_>>());
+        }
+        let positions = self.engine.finish_tick(self.is_last).positions;
+        let mut joints = positions.iter().map(|&position| rounded(position)).zip(&self.commanded).zip(&body.axes);
+        let astray = joints.find(|((computed, recorded), _)| is_whole && computed != *recorded).map(
+            |((computed, recorded), joint)| Divergence {
+                time,
+                recorded: format!("{} at {recorded}", joint.name),
+                computed: format!("{} at {computed}", joint.name),
+            },
+        );
+
+        let outbox = self.engine.outbox();
+        self.computed
+            .extend(outbox.frames.drain(..).map(|frame| serde_json::to_string(&frame).expect("a frame is plain JSON")));
+        outbox.commands.clear();
+        outbox.decisions.clear();
+        while !self.recorded.is_empty() || (is_whole && !self.computed.is_empty()) {
+            let (recorded, computed) = (self.recorded.pop_front(), self.computed.pop_front());
+            if let Some(frame) = &computed {
+                (self.give)(frame);
+                self.result.frames += 1;
+            }
+            if recorded != computed {
+                let [recorded, computed] = [recorded, computed].map(|frame| frame.unwrap_or_else(|| "no frame".into()));
+                self.result.divergence.get_or_insert(Divergence { time, recorded, computed });
+            }
+        }
+        self.result.divergence = self.result.divergence.take().or(astray);
+    }
+}

@@ -1,0 +1,132 @@
+//! Writes a trace. It has no chunks, so each record is whole as soon as it is written, and a cut loses only the last.
+
+use std::collections::BTreeMap;
+use std::io::{Seek, Write};
+use std::sync::Arc;
+
+use comity_act::{Decision, Measurement};
+use comity_body::Body;
+use comity_frame::OutputFrame;
+use mcap::records::MessageHeader;
+use mcap::{McapResult, WriteOptions, Writer};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{ENGINE_VERSION, FORMAT, InputRecord, PoseRecord, ReportRecord, SetupRecord, TOPICS, Topic, rounded};
+use crate::{Event, Input, Setup};
+
+pub struct TraceWriter<W: Write + Seek> {
+    writer: Writer<W>,
+    body: Arc<Body>,
+    /// By topic.
+    channels: [u16; TOPICS.len()],
+    sequence: u32,
+    buffer: Vec<u8>,
+    measured: Measurement,
+    is_measured: bool,
+    commanded: Vec<f64>,
+}
+
+impl<W: Write + Seek> TraceWriter<W> {
+    pub fn new(out: W, setup: &Setup, body: Arc<Body>) -> McapResult<Self> {
+        // It never seeks, so it can write to a pipe or a device.
+        let options =
+            WriteOptions::new().use_chunks(false).disable_seeking(true).library(format!("comity {ENGINE_VERSION}"));
+        let mut writer = options.create(out)?;
+        let mut channels = [0; TOPICS.len()];
+        for (topic, name) in TOPICS {
+            let schema = writer.add_schema(
+                &format!("comity{}", name.replace('/', ".")),
+                "jsonschema",
+                schema(topic, &body).as_bytes(),
+            )?;
+            channels[topic as usize] = writer.add_channel(schema, name, "json", &BTreeMap::new())?;
+        }
+        let measured = Measurement { positions: body.rest(), ..Measurement::default() };
+        let commanded = body.rest().into_iter().map(rounded).collect();
+        let mut trace =
+            Self { writer, body, channels, sequence: 0, buffer: Vec::new(), measured, is_measured: false, commanded };
+        trace.write(Topic::Setup, 0.0, &SetupRecord { format: FORMAT, engine: ENGINE_VERSION.into(), setup })?;
+        Ok(trace)
+    }
+
+    pub fn record(&mut self, time: f64, event: Event<'_>) -> McapResult<()> {
+        match event {
+            Event::Measured(measurement) => self.record_measurement(time, measurement),
+            Event::Input { round, input: Input::Frame(frame, sender) } => {
+                let json = serde_json::from_str(&frame.json).map_err(std::io::Error::from)?;
+                self.write(
+                    Topic::Input,
+                    time,
+                    &InputRecord { round, sender: *sender, id: frame.id.clone(), frame: json },
+                )
+            }
+            Event::Input { round, input: Input::Report(report) } => {
+                self.write(Topic::Report, time, &ReportRecord { round, report: report.clone() })
+            }
+            Event::Output(frame) => self.write(Topic::Output, time, frame),
+            Event::Decision(decision) => self.write(Topic::Decision, time, decision),
+            Event::Command(command) => self.write(Topic::Command, time, command),
+            Event::End => self.write(Topic::End, time, &json!({})),
+            Event::Setpoints(setpoints) => {
+                let record = PoseRecord::of_changes(
+                    &self.body,
+                    &mut self.commanded,
+                    setpoints.positions.iter().copied().map(rounded),
+                );
+                if record.joints.is_empty() { Ok(()) } else { self.write(Topic::Commanded, time, &record) }
+            }
+        }
+    }
+
+    /// Writes the footer. A trace without one is a run that was cut short.
+    pub fn finish(mut self) -> McapResult<W> {
+        self.writer.finish()?;
+        Ok(self.writer.into_inner())
+    }
+
+    fn record_measurement(&mut self, time: f64, measurement: Option<&Measurement>) -> McapResult<()> {
+        // The engine takes a measurement that it cannot use for none, and JSON could not hold it.
+        let measurement = measurement.filter(|each| each.is_usable(&self.body));
+        let was_measured = std::mem::replace(&mut self.is_measured, measurement.is_some());
+        let record = match measurement {
+            Some(measurement) if was_measured && *measurement == self.measured => return Ok(()),
+            Some(Measurement { positions, pose }) => PoseRecord {
+                pose: (std::mem::replace(&mut self.measured.pose, *pose) != *pose).then_some(*pose),
+                ..PoseRecord::of_changes(&self.body, &mut self.measured.positions, positions.iter().copied())
+            },
+            None if was_measured => PoseRecord { lost: true, ..PoseRecord::default() },
+            None => return Ok(()),
+        };
+        self.write(Topic::Measured, time, &record)
+    }
+
+    fn write(&mut self, topic: Topic, time: f64, message: &impl Serialize) -> McapResult<()> {
+        self.buffer.clear();
+        serde_json::to_writer(&mut self.buffer, message).map_err(std::io::Error::from)?;
+        self.sequence = self.sequence.wrapping_add(1);
+        let log_time = (time * 1e9).round() as u64;
+        let header = MessageHeader {
+            channel_id: self.channels[topic as usize],
+            sequence: self.sequence,
+            log_time,
+            publish_time: log_time,
+        };
+        self.writer.write_to_known_channel(&header, &self.buffer)
+    }
+}
+
+/// Enough for a viewer such as Foxglove to list a topic's fields and plot its joints.
+fn schema(topic: Topic, body: &Body) -> String {
+    let schema = match topic {
+        Topic::Output => OutputFrame::schema().to_value(),
+        Topic::Decision => schemars::schema_for!(Decision).to_value(),
+        Topic::Measured | Topic::Commanded => {
+            let joints: BTreeMap<_, _> =
+                body.axes.iter().map(|joint| (&joint.name, json!({"type": "number"}))).collect();
+            json!({"type": "object", "properties": {"joints": {"type": "object", "properties": joints}}})
+        }
+        _ => json!({"type": "object"}),
+    };
+    schema.to_string()
+}
