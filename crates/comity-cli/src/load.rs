@@ -103,7 +103,9 @@ fn read_body(name: &str, folder: &Path) -> Result<Result<Source, String>, Unusab
     let path = folder.join(name);
     match builtin::body(name) {
         Some(text) => Source::parse(Path::new(name), text.into()).map(Ok),
-        None if path.exists() || path.extension().is_some() => Source::read(&path).map(Ok),
+        None if path.exists() || path.extension().is_some_and(|ending| !ending.is_empty()) => {
+            Source::read(&path).map(Ok)
+        }
         None => Ok(Err(unknown("body", name, builtin::BODIES.iter().map(|&(name, _)| name)))),
     }
 }

@@ -43,10 +43,16 @@ impl Format {
 impl FrameList {
     /// Adds a file's frames, and returns its warnings.
     pub fn read(&mut self, text: &str, format: Format) -> Result<Vec<Problem>, Problem> {
-        let mut warnings = Vec::new();
+        let (mut warnings, count) = (Vec::new(), self.frames.len());
         match format {
+            _ if text.trim().is_empty() && format != Format::Bml => {}
             Format::JsonLines => {
-                for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+                for (index, line) in text
+                    .split_inclusive('\n')
+                    .flat_map(|line| line.trim_end().split('\r'))
+                    .enumerate()
+                    .filter(|(_, line)| !line.trim().is_empty())
+                {
                     let on_line = |problem| {
                         let problem = document::locate(line, problem);
                         let column = problem.position.map_or(1, |Position { column, .. }| column);
@@ -54,6 +60,10 @@ impl FrameList {
                     };
                     if line.trim().len() > limits::FRAME_BYTES {
                         return Err(Problem::new("the frame is over 1 MB").at(index + 1, 1));
+                    }
+                    if line.trim_start().starts_with('[') || line.trim() == "{" {
+                        let cause = "a .jsonl file has one whole frame on each line; name this one .json";
+                        return Err(Problem::new(cause).at(index + 1, 1));
                     }
                     let value = document::parse_json(line, Holds::Frames).map_err(on_line)?;
                     self.add(&value, &on_line, &mut warnings)?;
@@ -75,6 +85,7 @@ impl FrameList {
                 self.add(&json!({"type": BML_TYPE, "properties": {"xml": text}}), &|problem| problem, &mut warnings)?;
             }
         }
+        warnings.extend((self.frames.len() == count).then(|| Problem::new("it holds no frame")));
         Ok(warnings)
     }
 

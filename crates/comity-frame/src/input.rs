@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
 use crate::context::{
@@ -89,6 +89,11 @@ struct PrimitiveHead {
     target: Option<Target>,
 }
 
+/// The schema of a part that, as a frame of its own, cannot leave its target to a behaviour.
+#[derive(JsonSchema)]
+#[schemars(inline, transparent, extend("required" = ["target"]))]
+struct Aimed<T>(T);
+
 /// A frame's properties, and the warnings that reading them raised.
 struct Properties<'a> {
     value: Value,
@@ -104,10 +109,10 @@ struct FrameType {
 const TYPES: &[FrameType] = &[
     request::<Speech>("StyledSpeechHIF", |read| read.request(Ask::Speech)),
     request::<Gesture>("StyledGestureHIF", |read| read.request(|gesture| Ask::Gesture(Box::new(gesture)))),
-    request::<Gaze>("StyledGazeHIF", |read| read.request(Ask::Gaze)),
-    request::<Motion>("StyledMotionHIF", |read| read.request(Ask::Motion)),
+    request::<Aimed<Gaze>>("StyledGazeHIF", |read| read.request(Ask::Gaze)),
+    request::<Aimed<Motion>>("StyledMotionHIF", |read| read.request(Ask::Motion)),
     request::<Navigation>("SocialNavigationHIF", |read| read.request(Ask::Navigation)),
-    request::<Behavior>("StyledBehaviorHIF", |read| read.request(|parts| Ask::Behavior(Box::new(parts)))),
+    request::<Behavior>("StyledBehaviorHIF", |read| read.behavior()),
     request::<Primitive>("PrimitiveActionHIF", |read| read.primitive()),
     request::<Reactive>("ReactiveActionHIF", |read| read.request(Ask::Reactive)),
     request::<Emergency>("EmergencyActionHIF", |read| read.request(Ask::Emergency)),
@@ -149,7 +154,10 @@ impl Frame {
         let properties = Properties { value: Value::Object(envelope.properties), warnings: &inner };
         let message = (kind.read)(&properties).and_then(complete).map_err(|problem| match outer.borrow().first() {
             // Properties that were written beside `type` explain why some are missing.
-            Some(stray) if problem.path.is_empty() => Problem::new(format!("{problem} ({stray})")).inside("properties"),
+            Some(stray) if problem.path.is_empty() => {
+                let hint = format!("`{}` stands outside `properties`", stray.path_text());
+                Problem::new(format!("{problem} ({hint})")).inside("properties")
+            }
             _ => problem.inside("properties"),
         })?;
         let provenance = Provenance {
@@ -180,9 +188,13 @@ impl Frame {
     pub fn schema() -> Schema {
         let mut generator = SchemaGenerator::default();
         let by_type = |kind: &FrameType| {
+            let needs_properties = Self::from_value(&json!({"type": kind.name})).is_err();
             json_schema!({
                 "if": {"properties": {"type": {"const": kind.name}}},
-                "then": {"properties": {"properties": (kind.schema)(&mut generator)}},
+                "then": {
+                    "properties": {"properties": (kind.schema)(&mut generator)},
+                    "required": Vec::from_iter(needs_properties.then_some("properties")),
+                },
             })
         };
         let cases: Vec<_> = TYPES.iter().map(by_type).collect();
@@ -190,7 +202,7 @@ impl Frame {
         schema.insert("title".into(), "Input frame".into());
         schema.insert("allOf".into(), cases.into_iter().map(Value::from).collect());
         if let Some(kind) = schema.pointer_mut("/properties/type") {
-            *kind = serde_json::json!({"enum": TYPES.iter().map(|kind| kind.name).collect::<Vec<_>>()});
+            *kind = json!({"enum": TYPES.iter().map(|kind| kind.name).collect::<Vec<_>>()});
         }
         schema
     }
@@ -219,6 +231,13 @@ impl Properties<'_> {
 
     fn request<T: DeserializeOwned>(&self, ask: fn(T) -> Ask) -> Result<Message, Problem> {
         self.with_options(ask(T::deserialize(self.reader().sharing(Options::KEYS))?))
+    }
+
+    fn behavior(&self) -> Result<Message, Problem> {
+        // A part shares its type with the gesture frame, and calls that frame's `gesture` by another name.
+        let renamed =
+            |problem: Problem| Problem { message: problem.message.replace("`gesture` is", "`type` is"), ..problem };
+        self.request(|parts| Ask::Behavior(Box::new(parts))).map_err(renamed)
     }
 
     fn primitive(&self) -> Result<Message, Problem> {

@@ -86,8 +86,8 @@ pub enum OnPreempt {
 /// Declares a part of a behaviour, with a property for each sync point that it can pin.
 macro_rules! part {
     ($(#[$doc:meta])* $name:ident { $($fields:tt)* } pins $($pin:ident = $point:literal),*) => {
-        $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+        $(#[$doc])*
         pub struct $name {
             $($fields)*
             $(#[serde(rename = $point)] pub $pin: Option<SyncRef>,)*
@@ -119,6 +119,7 @@ part! {
 
 part! {
     /// Plays an entry of the codebook.
+    #[schemars(transform = allow_type)]
     Gesture {
         /// A codebook name. A behaviour's part calls it `type`.
         #[serde(alias = "type")]
@@ -168,6 +169,16 @@ part! {
         pub avoid: Vec<Name>,
     }
     pins start = "start", end = "end"
+}
+
+/// A derived schema leaves aliases out.
+fn allow_type(schema: &mut schemars::Schema) {
+    let name = schema.pointer("/properties/gesture").cloned().unwrap_or_default();
+    if let Some(properties) = schema.get_mut("properties") {
+        properties["type"] = name;
+    }
+    schema.remove("required");
+    schema.insert("oneOf".into(), serde_json::json!([{"required": ["gesture"]}, {"required": ["type"]}]));
 }
 
 /// Drives to a place.

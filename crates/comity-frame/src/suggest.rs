@@ -12,7 +12,11 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let name = excerpt(name).to_lowercase();
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
-        strsim::normalized_damerau_levenshtein(&name, &candidate) + strsim::jaro_winkler(&name, &candidate)
+        // People shorten names: `wave` means `wave_hello`, though `wake` is fewer letters away.
+        let is_part = name.len() >= 3 && candidate.split(['_', '.']).any(|word| word.starts_with(&name));
+        strsim::normalized_damerau_levenshtein(&name, &candidate)
+            + strsim::jaro_winkler(&name, &candidate)
+            + f64::from(u8::from(is_part))
     };
     let scored = known.into_iter().map(|candidate| (likeness(candidate), candidate));
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, candidate)| candidate)

@@ -1,4 +1,6 @@
 //! Converts sound to [`SAMPLE_RATE`] with a windowed-sinc filter, so that high notes do not fold back as aliases.
+//!
+//! `rubato` picks its kernels by processor, and a recording must give the same samples on every machine.
 
 use std::f64::consts::PI;
 

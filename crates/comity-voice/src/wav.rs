@@ -1,7 +1,7 @@
 //! Reads a WAV file into mono audio.
 //!
 //! The chunks are parsed here because `hound` refuses files that common tools write: those with an odd-sized
-//! chunk, 64-bit samples, or no length because they were written to a pipe.
+//! chunk, 64-bit samples, or no length because they were written to a pipe. `symphonia` panics on some damaged headers.
 
 use crate::Audio;
 use crate::resample::resample;

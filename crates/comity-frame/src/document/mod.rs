@@ -13,6 +13,9 @@ pub use problem::{Position, Problem, Step};
 pub(crate) use reader::{Reader, UnknownKeys};
 
 use crate::limits;
+use crate::suggest::excerpt;
+
+const SEVERAL_DOCUMENTS: &str = "`---` starts a second document, and a file holds one; several frames go in a list";
 
 /// Reads an app, body or codebook. A key that the type does not know is a fault, because it is surely a typing slip.
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
@@ -21,7 +24,7 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
 
 /// Parses the YAML (and so JSON) of an app, body or codebook.
 pub fn parse(text: &str) -> Result<Value, Problem> {
-    parse_yaml(text, Holds::Settings)
+    Some(parse_yaml(text, Holds::Settings)?).filter(|value| !value.is_null()).ok_or_else(|| Problem::new("it is empty"))
 }
 
 /// Adds the line and column to a fault that was found in `text` after it was parsed.
@@ -38,9 +41,13 @@ pub(crate) fn parse_json(text: &str, holds: Holds) -> Result<Value, Problem> {
         let message = error.to_string();
         let cause = match error.classify() {
             serde_json::error::Category::Eof => "the JSON ends too soon: a closing bracket or quote is missing",
+            _ if message.starts_with("trailing characters") => {
+                "one JSON value must stand alone; several frames go in a list, or one to a line in a .jsonl file"
+            }
             _ => message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause),
         };
-        Problem::new(cause).at(error.line(), error.column().max(1))
+        let problem = Problem::new(cause).at(error.line(), error.column().max(1));
+        if error.is_syntax() { show_place(text, problem) } else { problem }
     })
 }
 
@@ -63,12 +70,27 @@ pub(crate) fn parse_yaml(text: &str, holds: Holds) -> Result<Value, Problem> {
             let message = budget
                 .fault()
                 .unwrap_or_else(|| error.original_error().render_with_formatter(&serde_saphyr::UserMessageFormatter));
+            let message = message.replace("only single YAML document expected but multiple found", SEVERAL_DOCUMENTS);
             let problem = Problem::new(message.split(" at line ").next().unwrap_or(&message));
             match error.location() {
-                Some(place) => problem.at(place.line() as usize, place.column() as usize),
+                Some(place) => show_place(text, problem.at(place.line() as usize, place.column() as usize)),
                 None => problem,
             }
         })
+}
+
+/// Quotes the text at a fault, and names a character there that cannot be seen.
+fn show_place(text: &str, mut problem: Problem) -> Problem {
+    let Some(Position { line, column }) = problem.position else { return problem };
+    let line = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let near: String = line.chars().skip(column.saturating_sub(12)).take(40).collect();
+    if !near.trim().is_empty() {
+        problem.message += &format!(", near `{}`", excerpt(near.trim()));
+    }
+    if text.contains('\u{a0}') {
+        problem.message += "; the file has a no-break space, which does not count as a space";
+    }
+    problem
 }
 
 fn refuse_large(text: &str) -> Result<(), Problem> {

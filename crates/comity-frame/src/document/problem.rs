@@ -42,6 +42,15 @@ impl Problem {
         self
     }
 
+    /// Such as `joints[2].role`.
+    pub fn path_text(&self) -> String {
+        let step = |(depth, step): (usize, &Step)| match step {
+            Step::Key(key) => format!("{}{}", if depth == 0 { "" } else { "." }, excerpt(key)),
+            Step::Index(index) => format!("[{index}]"),
+        };
+        self.path.iter().enumerate().take(12).map(step).collect()
+    }
+
     /// `file:line:column: path: cause`, as compilers write it.
     pub fn in_file(&self, file: impl fmt::Display) -> String {
         match self.position {
@@ -53,13 +62,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (depth, step) in self.path.iter().enumerate().take(12) {
-            match step {
-                Step::Key(key) => write!(out, "{}{}", if depth == 0 { "" } else { "." }, excerpt(key))?,
-                Step::Index(index) => write!(out, "[{index}]")?,
-            }
-        }
-        write!(out, "{}{}", if self.path.is_empty() { "" } else { ": " }, self.message)
+        write!(out, "{}{}{}", self.path_text(), if self.path.is_empty() { "" } else { ": " }, self.message)
     }
 }
 

@@ -59,10 +59,10 @@ impl<'a> Reader<'a> {
     }
 
     fn wrong_kind(self, expected: &str) -> Problem {
-        let hint = if expected == "text" && !self.value.is_array() && !self.value.is_object() {
-            "; put it in quotes"
-        } else {
-            ""
+        let hint = match self.value {
+            Value::Number(_) | Value::Bool(_) if expected == "text" => "; put it in quotes",
+            Value::String(text) if expected.contains("number") && text.parse::<f64>().is_ok() => "; remove the quotes",
+            _ => "",
         };
         Problem::new(format!("expected {expected}, found {}{hint}", excerpt(&self.value.to_string())))
     }

@@ -1,0 +1,4 @@
+version: 1
+name: hello
+description: The smallest app. It greets one visitor.
+body: flash
