@@ -7,7 +7,8 @@ use comity_frame::audio::{AudioTiming, written_words};
 use comity_frame::bml::Relation;
 use comity_frame::driver::{AudioSource, Goal};
 use comity_frame::suggest::same_name;
-use comity_frame::{Channels, Name};
+use comity_frame::{Channels, Name, Target};
+use nalgebra::Point3;
 
 use crate::intent::GazeWant;
 pub use crate::steer::Course;
@@ -80,6 +81,8 @@ pub struct Motion {
     pub is_pliant: bool,
     /// A look follows its target.
     pub look: Option<GazeWant>,
+    /// What it was aimed at, and where that was in the base's coordinates.
+    pub aim: Option<(Target, Point3<f64>)>,
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use comity_body::capabilities::FeedbackKind;
 use comity_body::{Body, Codebook, FloorPose};
-use comity_frame::driver::{Command, Report};
+use comity_frame::driver::{Command, OnStop, Report};
 use comity_frame::output::{ResponseObserved, Warning};
 use comity_frame::request::Request;
 use comity_frame::{Channel, Channels, Feedback, Frame, Message, Name};
@@ -29,6 +29,8 @@ const FOLLOW_INTERVAL: f64 = 0.05;
 const CONDITION_INTERVAL: f64 = 0.1;
 /// Seconds for which joints that are stuck short of rest must be still before they count as settled.
 const STUCK: f64 = 1.0;
+/// Seconds that settling may take, since idle life can keep such joints from ever being still.
+const LONGEST_SETTLING: f64 = 15.0;
 
 pub struct Actuation {
     stage: Stage,
@@ -36,8 +38,9 @@ pub struct Actuation {
     idle: Idle,
     requests_named: u64,
     measured_at: Option<Tick>,
-    targets_moved: bool,
     still_since: Tick,
+    /// The last tick with a frame, or with a request that could go on.
+    active_at: Tick,
 }
 
 /// Who sent a frame. A file counts as its operator.
@@ -95,6 +98,8 @@ impl Actuation {
             is_blind: body.capabilities.reports(FeedbackKind::Position),
             is_stopped: false,
             resting_look: None,
+            backdrops: Default::default(),
+            targets_moved: false,
             busy: Channels::NONE,
             frames_made: 0,
             numbers_given: 0,
@@ -106,8 +111,8 @@ impl Actuation {
             idle,
             requests_named: 0,
             measured_at: None,
-            targets_moved: false,
             still_since: 0,
+            active_at: 0,
         }
     }
 
@@ -132,7 +137,7 @@ impl Actuation {
         if !measurement.is_usable(&stage.body) {
             return;
         }
-        self.targets_moved |= *pose != stage.world.pose;
+        stage.targets_moved |= *pose != stage.world.pose;
         stage.measured.copy_from_slice(positions);
         stage.world.measure(*pose, positions);
         self.measured_at = Some(stage.now);
@@ -144,11 +149,19 @@ impl Actuation {
             }
             stage.mixer.start_from(&stage.guard.positions);
             self.scheduler.review(stage);
+        } else if stage.is_stopped && stage.guard.is_still() {
+            // A limp joint sags, and must not snap back when its torque returns.
+            for (axis, joint) in stage.body.axes.iter().enumerate() {
+                if stage.body.on_stop.get(&joint.channel) == Some(&OnStop::Limp) {
+                    stage.guard.positions[axis] = positions[axis];
+                }
+            }
         }
     }
 
     pub fn handle(&mut self, frame: &Frame, sender: Sender) {
         let stage = &mut self.stage;
+        self.active_at = stage.now;
         let barred = stage.barred();
         let mut warnings = Vec::new();
         match &frame.message {
@@ -185,7 +198,7 @@ impl Actuation {
             }
         }
         warnings.into_iter().for_each(|detail| stage.emit(None, Feedback::Warning(Warning { detail, bml_type: None })));
-        self.targets_moved |= matches!(frame.message, Message::SceneState(_) | Message::PersonState(_));
+        stage.targets_moved |= matches!(frame.message, Message::SceneState(_) | Message::PersonState(_));
         if stage.barred() != barred {
             self.scheduler.review(stage);
         }
@@ -214,29 +227,35 @@ impl Actuation {
 
     /// Mixes and guards this tick's pose, and ends the tick.
     pub fn actuate(&mut self) -> Setpoints<'_> {
-        let follows_targets = self.is_time_for(FOLLOW_INTERVAL) && std::mem::take(&mut self.targets_moved);
+        let follows_targets = self.is_time_for(FOLLOW_INTERVAL) && std::mem::take(&mut self.stage.targets_moved);
         let stage = &mut self.stage;
         self.scheduler.steer(follows_targets, stage);
         if let Some(want) = stage.resting_look.as_ref().filter(|_| follows_targets)
-            && let Some(offsets) = stage.solve_look(want, Channels::ALL - Channel::Base)
+            && let Some(look) = stage.solve_look(want, Channels::ALL - Channel::Base)
         {
-            stage.mixer.settle(Resting::Gaze, offsets);
+            stage.mixer.settle(Resting::Gaze, look.offsets);
         }
         let attends = if stage.resting_look.is_some() { Channel::Gaze.into() } else { Channels::NONE };
-        self.idle.tick(stage.now, stage.busy | attends, &mut stage.mixer, stage.clock);
+        // A head that rests in a posture of its own, as in sleep, does not glance about.
+        let posture = stage.mixer.resting()[Resting::Posture as usize].iter().enumerate();
+        let posed = stage.body.channels_of(posture.filter(|(_, offset)| offset.abs() > 1e-6).map(|(axis, _)| axis));
+        self.idle.tick(stage.now, stage.busy | attends | posed, &mut stage.mixer, stage.clock);
 
         let held = stage.barred() & Channels::MOVING;
         stage.mixer.hold(held);
         stage.guard.pass(stage.mixer.mix(), held, &stage.world);
-        stage.mixer.follow(&stage.guard.positions, &stage.guard.velocities);
+        stage.mixer.follow(&stage.guard);
         self.scheduler.report_limits(stage);
 
         let wheels = |base: comity_body::Base| base.motion(base.wheels.map(|wheel| stage.guard.velocities[wheel]));
         let (forward, turn) = stage.body.base.map_or((0.0, 0.0), wheels);
         if !stage.body.capabilities.reports(FeedbackKind::Position) {
             let pose = stage.world.pose.advanced(forward / stage.clock.rate(), turn / stage.clock.rate());
-            self.targets_moved |= pose != stage.world.pose;
+            stage.targets_moved |= pose != stage.world.pose;
             stage.world.measure(pose, &stage.guard.positions);
+        }
+        if self.scheduler.can_go_on(stage) {
+            self.active_at = stage.now;
         }
         stage.now += 1;
         stage.world.now = stage.clock.seconds(stage.now);
@@ -248,11 +267,12 @@ impl Actuation {
 
     /// No request can go on, and the joints are still but for idle life.
     pub fn is_settled(&self) -> bool {
-        let Self { stage, scheduler, idle, still_since, .. } = self;
-        let still_for = stage.clock.seconds(stage.now - still_since);
+        let Self { stage, scheduler, idle, still_since, active_at, .. } = self;
+        let quiet_for = stage.clock.seconds(stage.now - active_at);
+        let still_for = stage.clock.seconds(stage.now - still_since).min(quiet_for);
         let is_calm =
             stage.mixer.is_calm(stage.barred()) && (stage.guard.is_still() || idle.is_playing(stage.barred()));
-        !scheduler.can_go_on() && (is_calm || still_for >= STUCK)
+        !scheduler.can_go_on(stage) && (is_calm || still_for >= STUCK || quiet_for >= LONGEST_SETTLING)
     }
 
     /// Cancels every request that is still open.

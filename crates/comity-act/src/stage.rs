@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use comity_body::gaze::{self, Look};
 use comity_body::{Body, Codebook, FloorPose};
 use comity_frame::{Channel, Channels, Feedback, Name, OutputFrame, Provenance, Target};
 use comity_world::World;
@@ -13,6 +14,7 @@ use crate::intent::{GazeWant, Intent};
 use crate::mix::Mixer;
 use crate::realize::{Shaping, State, Temper};
 use crate::rules::Rules;
+use crate::schedule::Backdrops;
 use crate::{Clock, Decision, Obstacle, Outbox, Step, Tick};
 
 pub(crate) struct Stage {
@@ -34,6 +36,9 @@ pub(crate) struct Stage {
     pub is_stopped: bool,
     /// What the resting gaze follows, after a gaze shift.
     pub resting_look: Option<GazeWant>,
+    pub backdrops: Backdrops,
+    /// Looks must be solved again.
+    pub targets_moved: bool,
     /// The channels that actions need now.
     pub busy: Channels,
     pub frames_made: u64,
@@ -88,7 +93,7 @@ impl Stage {
             temper: &self.temper,
             addressee: self.world.addressee(target),
             is_non_intrusive: intent.options.non_intrusive,
-            is_driving: self.mixer.is_travelling() || intent.drives(),
+            is_driving: self.mixer.is_travelling(),
         }
     }
 
@@ -108,11 +113,11 @@ impl Stage {
         }
     }
 
-    /// The offsets that look at a target from where the robot is now.
-    pub(crate) fn solve_look(&self, want: &GazeWant, usable: Channels) -> Option<Vec<(usize, f64)>> {
+    /// A look at a target from where the robot is now.
+    pub(crate) fn solve_look(&self, want: &GazeWant, usable: Channels) -> Option<Look> {
         // A look that leaves the base alone must make up for whatever else turns it.
         let pose = if usable.contains(Channel::Base) { self.neutral_pose() } else { self.world.pose };
         let aim = pose.isometry().inverse_transform_point(&self.world.find(&want.target).point()?);
-        Some(comity_body::gaze::solve(&self.body, aim, want.offset, want.influence, usable - self.barred())?.offsets)
+        gaze::solve(&self.body, aim, want.offset, want.influence, usable - self.barred())
     }
 }

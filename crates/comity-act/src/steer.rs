@@ -21,6 +21,8 @@ const NEAR_PERSON: f64 = 2.0;
 const BRAKING: f64 = 0.4;
 /// Seconds with no measured progress before it gives up.
 const PATIENCE: f64 = 4.0;
+/// Radians of turning on the spot that count as progress.
+const LONGEST_SPIN: f64 = 4.0 * PI;
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -30,8 +32,11 @@ pub struct Course {
     pub speed: f64,
     speed_near_person: f64,
     has_arrived: bool,
+    is_reversing: bool,
     /// The last pose that counted as progress, and when it was.
     progress: Option<(FloorPose, f64)>,
+    /// Radians that it has turned on the spot.
+    spun: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +59,7 @@ pub(crate) enum Steering {
 impl Course {
     pub fn new(aim: Aim, speed: f64, speed_near_person: f64, world: &World) -> Self {
         let goal = aim.goal(world).unwrap_or(Place { x: world.pose.x, y: world.pose.y, theta: None });
-        Self { aim, goal, speed, speed_near_person, has_arrived: false, progress: None }
+        Self { aim, goal, speed, speed_near_person, has_arrived: false, is_reversing: false, progress: None, spun: 0.0 }
     }
 
     /// Seconds that it should take.
@@ -81,7 +86,10 @@ impl Course {
         let (distance, bearing) =
             (pose.distance_to(self.goal.x, self.goal.y), pose.bearing_to(self.goal.x, self.goal.y));
         let keeps_facing = self.goal.theta.is_some_and(|theta| wrap_angle(theta - pose.theta).abs() < FRAC_PI_2);
-        let reverses = bearing.abs() > FRAC_PI_2 && distance < LONGEST_REVERSE && (keeps_facing || distance < 0.1);
+        // Lining up to reverse may turn it from the way that it should face. It must not then change its mind.
+        let may_reverse = self.is_reversing || keeps_facing || distance < 0.1;
+        let reverses = bearing.abs() > FRAC_PI_2 && distance < LONGEST_REVERSE && may_reverse;
+        self.is_reversing = reverses;
         let bearing = if reverses { wrap_angle(bearing + PI) } else { bearing };
         // Very near the goal its bearing swings about, and chasing that would spin the base.
         self.has_arrived = distance
@@ -109,12 +117,15 @@ impl Course {
 
     fn watch_progress(&mut self, pose: FloorPose, now: f64, is_held_back: bool) -> Result<(), Obstacle> {
         let (before, since) = *self.progress.get_or_insert((pose, now));
-        if before.distance_to(pose.x, pose.y) > 0.01 || wrap_angle(pose.theta - before.theta).abs() > 0.02 {
-            self.progress = Some((pose, now));
+        let turned = wrap_angle(pose.theta - before.theta).abs();
+        if before.distance_to(pose.x, pose.y) > 0.01 {
+            (self.progress, self.spun) = (Some((pose, now)), 0.0);
+        } else if turned > 0.02 && self.spun < LONGEST_SPIN {
+            (self.progress, self.spun) = (Some((pose, now)), self.spun + turned);
         } else if now - since > PATIENCE && is_held_back {
             return Err(Obstacle::lasting(Reason::PathBlocked, "someone stands in the way"));
         } else if now - since > PATIENCE {
-            return Err(Obstacle::lasting(Reason::FailedToMakeProgress, "the base is commanded and does not move"));
+            return Err(Obstacle::lasting(Reason::FailedToMakeProgress, "the base is commanded and gets no nearer"));
         }
         Ok(())
     }

@@ -36,6 +36,10 @@ impl Person {
         !self.has_left && now <= self.stale_at
     }
 
+    pub fn will_go_stale(&self) -> bool {
+        self.stale_at.is_finite()
+    }
+
     /// `to_world` leads from the frame's coordinates.
     pub(crate) fn update(&mut self, state: &PersonState, to_world: &Isometry3<f64>, now: f64) {
         let is_sighting = state.x.is_some() || state.y.is_some();

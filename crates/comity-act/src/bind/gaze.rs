@@ -18,7 +18,7 @@ const TURN_TIME: [f64; 2] = [0.3, 0.3];
 /// Looking away is lazier than looking at.
 const RETURN_SLOWNESS: f64 = 1.25;
 /// Radians by which a look may fall short and still be taken for a look at its target.
-const NOTICEABLE_MISS: f64 = 0.15;
+pub(crate) const NOTICEABLE_MISS: f64 = 0.15;
 
 pub(super) fn look(want: &GazeWant, usable: Channels, situation: &Situation<'_>) -> Result<Action, Obstacle> {
     let aim = situation.in_base(situation.locate(&want.target)?);
@@ -65,6 +65,7 @@ pub(super) fn look(want: &GazeWant, usable: Channels, situation: &Situation<'_>)
         settles: want.shift,
         is_pliant: false,
         look: Some(want.clone()),
+        aim: Some((want.target.clone(), aim)),
     };
     let inner = |name| (!want.shift).then_some(name);
     let marks = [(Some("start"), 0), (inner("ready"), 1), (inner("relax"), 2), (Some("end"), 3)];

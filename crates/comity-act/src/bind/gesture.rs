@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use comity_body::codebook::Kind;
 use comity_body::stroke::{Fit, POINTS, Stroke};
+use comity_body::wrap_angle;
 use comity_frame::primitive::{Key, Move, Pose, Primitive, Reach};
 use comity_frame::request::Hand;
 use comity_frame::{Channel, Channels, Reason, Seconds, Target};
@@ -23,6 +24,8 @@ const STILL_EDGE: f64 = 0.05;
 /// A hand is offered at this share of the person's eye height, and at most this far out.
 const HANDSHAKE_HEIGHT: f64 = 0.62;
 const HANDSHAKE_REACH: f64 = 0.5;
+/// Radians by which a base must be turned for the moment to spoil a reach.
+const ASIDE: f64 = 0.03;
 
 impl GestureExpert for Standard {
     fn perform(&self, choice: &Choice<'_>, situation: &Situation<'_>) -> Result<Vec<Action>, Obstacle> {
@@ -52,7 +55,9 @@ impl GestureExpert for Standard {
         if is_idle && !settles && entry.kind != Kind::Posture && (choice.needs - Channels::MOVING).is_empty() {
             return Err(Obstacle::lasting(Reason::ActuatorUnavailable, "its joints have no room to move that way"));
         }
-        let lead = lead(stroke, choice, settles, situation);
+        // Which hand reaches, and how, depends on where the target is.
+        let aim = written.reach.and(situation.locate(&target).ok()).map(|at| (target.clone(), situation.in_base(at)));
+        let lead = lead(stroke, choice, settles, aim, situation);
         let others = accompany::actions(choice, &lead, &target, settles, situation)?;
         Ok(std::iter::once(lead).chain(others).collect())
     }
@@ -67,6 +72,7 @@ fn lead(
     Stroke { mut clip, points, repeats }: Stroke,
     choice: &Choice<'_>,
     settles: bool,
+    aim: Option<(Target, Point3<f64>)>,
     situation: &Situation<'_>,
 ) -> Action {
     let Choice { want, entry, realization, .. } = *choice;
@@ -98,7 +104,7 @@ fn lead(
         Kind::Gesture => settles.then_some(Resting::Posture),
     };
     let is_pliant = entry.kind == Kind::Gesture && !reaches && !settles;
-    let mut motion = Motion { clip: Arc::new(clip), covers, settles, is_pliant, look: None };
+    let mut motion = Motion { clip: Arc::new(clip), covers, settles, is_pliant, look: None, aim };
 
     let repeat_names: Vec<String> = (2..).take(repeats.len()).map(|count| format!("stroke:{count}")).collect();
     let mut marks: Vec<_> = names.into_iter().zip(points).collect();
@@ -107,9 +113,10 @@ fn lead(
     let speed = if entry.kind == Kind::Gesture { situation.shaping.factor(Shaped::Speed) } else { 1.0 };
     let points = phases::time(&mut motion, &marks, &holds, speed, situation);
 
-    // A reach that turned the base misses without it.
-    let needs = (choice.needs & (Channels::MOVING - Channel::Gaze))
-        | if reaches { moved & Channel::Base } else { Channels::NONE };
+    // A reach misses if it turned the base and loses it, or if another action keeps the base turned aside.
+    let is_aside = wrap_angle(situation.state.world.pose.theta - situation.pose.theta).abs() > ASIDE;
+    let base = if is_aside && !situation.state.is_driving { situation.usable() } else { moved } & Channel::Base;
+    let needs = (choice.needs & (Channels::MOVING - Channel::Gaze)) | if reaches { base } else { Channels::NONE };
     Action {
         peak: points.iter().position(|point| point.index == stroke),
         needs,
@@ -163,7 +170,9 @@ fn target(choice: &Choice<'_>, reach: Option<Reach>, situation: &Situation<'_>) 
     let ahead = if reach == Some(Reach::Touch) {
         Point3::new(HANDSHAKE_REACH, 0.1 * side, 1.0)
     } else {
-        Point3::new(2.0, 0.8 * side, 1.1)
+        let body = situation.body;
+        let eyes = body.frames.get("eyes").map(|eyes| body.place(eyes, &body.rest()).translation.z);
+        Point3::new(2.0, 0.8 * side, eyes.map_or(1.1, |height| height.min(1.1)))
     };
     (choice.want.target.clone())
         .or_else(|| Some(Target::Named(addressee?.0.clone())))

@@ -20,7 +20,7 @@ pub use experts::{
     CapabilityExpert, Choice, CodebookExpert, CompatibilityExpert, Experts, FallbackExpert, GestureExpert,
     MotionExpert, SpeechExpert, Standard,
 };
-pub(crate) use gaze::aim_clip;
+pub(crate) use gaze::{NOTICEABLE_MISS, aim_clip};
 pub(crate) use phases::shortest;
 pub use situation::Situation;
 pub(crate) use speech::lip_sync;

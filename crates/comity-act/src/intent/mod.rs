@@ -5,6 +5,7 @@
 mod block;
 mod describe;
 mod frames;
+mod overlap;
 
 use std::sync::Arc;
 
@@ -203,10 +204,6 @@ impl Intent {
 
     pub(crate) fn speaks(&self) -> bool {
         self.wishes.iter().any(|wish| matches!(wish.want, Want::Speech(_)))
-    }
-
-    pub(crate) fn drives(&self) -> bool {
-        self.wishes.iter().any(|wish| matches!(wish.want, Want::Drive(_)))
     }
 }
 

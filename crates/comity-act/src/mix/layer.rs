@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use comity_body::clip::Knot;
 use comity_body::{Body, Clip};
-use comity_frame::Channels;
+use comity_frame::{Channel, Channels};
 
 use crate::action::Resting;
 
@@ -22,6 +22,8 @@ pub(crate) struct Layer {
     pub cover: Option<Cover>,
     /// A paused layer stays as it was at this tick.
     pub frozen_at: Option<f64>,
+    /// Idle life shrinks to fit whatever room the other layers leave.
+    pub is_idle: bool,
 }
 
 /// Hides part of the resting state. It fades in over one span of ticks, and out over another.
@@ -51,19 +53,23 @@ impl Layer {
         }
     }
 
-    pub(super) fn add_to(&self, pose: &mut [f64], tick: f64, held: Channels, body: &Body, resting: &[Vec<f64>; 3]) {
-        let (tick, muted) = (self.frozen_at.unwrap_or(tick), self.muted | held);
-        let mut add = |axis: usize, offset: f64| {
-            if !muted.contains(body.axes[axis].channel) {
-                pose[axis] += offset;
+    pub(super) fn add_to(&self, pose: &mut [f64], tick: f64, held: Channels, body: &Body) {
+        self.clip.sample(&self.knots, self.frozen_at.unwrap_or(tick), |axis, offset| {
+            let joint = &body.axes[axis];
+            if offset == 0.0 || (self.muted | held).contains(joint.channel) {
+                return;
             }
-        };
-        self.clip.sample(&self.knots, tick, |axis, offset| add(axis, self.gain * offset));
-        if let Some(cover) = self.cover {
-            let hidden = ease(cover.rises, tick) - ease(cover.falls, tick);
-            let covered = resting[cover.resting as usize].iter().enumerate().filter(|(_, offset)| **offset != 0.0);
-            covered.for_each(|(axis, offset)| add(axis, -hidden * offset));
-        }
+            let room = if offset > 0.0 { joint.max - pose[axis] } else { pose[axis] - joint.min };
+            let is_cramped = self.is_idle && room < joint.room(offset);
+            pose[axis] += self.gain * offset * if is_cramped { (room / joint.room(offset)).max(0.0) } else { 1.0 };
+        });
+    }
+
+    /// The share of a part of the resting state that still shows through it on a channel.
+    pub(super) fn lets_through(&self, resting: Resting, channel: Channel, tick: f64, held: Channels) -> f64 {
+        let cover = self.cover.filter(|cover| cover.resting == resting && !(self.muted | held).contains(channel));
+        let tick = self.frozen_at.unwrap_or(tick);
+        cover.map_or(1.0, |cover| 1.0 - ease(cover.rises, tick) + ease(cover.falls, tick))
     }
 }
 

@@ -11,6 +11,7 @@ mod travel;
 use std::sync::Arc;
 
 use comity_body::{Body, Clip};
+use comity_frame::output::Limit;
 use comity_frame::{Channel, Channels};
 
 use blend::{Blend, Motion, QUICKEST};
@@ -20,6 +21,7 @@ pub(crate) use layer::{Cover, Layer, LayerId};
 use travel::Travel;
 
 use crate::action::Resting;
+use crate::guard::Guard;
 use crate::{Clock, Tick};
 
 /// Ticks either side of now at which the plan is sampled for its derivatives. A power of two, so it adds exactly.
@@ -36,10 +38,13 @@ pub(crate) struct Mixer {
     origin: Vec<f64>,
     resting: [Vec<f64>; 3],
     held: Channels,
+    lent: Channels,
     layers: Vec<Layer>,
     spare_knots: Vec<Vec<comity_body::clip::Knot>>,
     layers_made: u64,
     blends: Vec<Blend>,
+    /// How far each axis was kept from its pose by the end of its range, on the last tick.
+    clipped: Vec<f64>,
     travel: Travel,
     /// How the plan was moving before this tick's changes, if there were any.
     before: Vec<Motion>,
@@ -58,10 +63,12 @@ impl Mixer {
             origin: rest.clone(),
             resting: std::array::from_fn(|_| vec![0.0; count]),
             held: Channels::NONE,
+            lent: Channels::NONE,
             layers: Vec::with_capacity(SPARE_LAYERS),
             spare_knots: (0..SPARE_LAYERS).map(|_| Vec::with_capacity(256)).collect(),
             layers_made: 0,
             blends: vec![Blend::default(); count],
+            clipped: vec![0.0; count],
             travel: Travel::default(),
             before: vec![[0.0; 3]; count],
             is_touched: false,
@@ -84,6 +91,7 @@ impl Mixer {
             muted: Channels::NONE,
             cover: None,
             frozen_at: None,
+            is_idle: false,
         });
         id
     }
@@ -133,6 +141,14 @@ impl Mixer {
                     *blend = replanned(blend.gap(), joint, if is_still { EASING_BACK } else { QUICKEST });
                 }
             }
+        }
+    }
+
+    /// The resting state leaves these channels to speech.
+    pub(crate) fn lend(&mut self, lent: Channels) {
+        if lent != self.lent {
+            self.touch();
+            self.lent = lent;
         }
     }
 
@@ -200,13 +216,13 @@ impl Mixer {
     }
 
     /// Takes up from wherever the guard really left each axis, and ends the tick.
-    pub(crate) fn follow(&mut self, positions: &[f64], velocities: &[f64]) {
+    pub(crate) fn follow(&mut self, Guard { positions, velocities, limited, .. }: &Guard) {
         let seconds = self.clock.seconds(1);
         let absorbs = self.travel.is_moving() || self.held.contains(Channel::Base);
         let mut wheels_overruled = false;
         for (axis, joint) in self.body.axes.iter().enumerate() {
             let (shortfall, blend) = (positions[axis] - self.pose[axis], &mut self.blends[axis]);
-            let is_held = self.held.contains(joint.channel);
+            let (is_held, clipped) = (self.held.contains(joint.channel), std::mem::take(&mut self.clipped[axis]));
             if joint.channel == Channel::Base && absorbs && (is_held || shortfall != 0.0) {
                 // A base that was stopped stays where it stopped.
                 self.origin[axis] += positions[axis] - self.plan[axis];
@@ -216,9 +232,13 @@ impl Mixer {
                 *blend = Blend::over([positions[axis] - self.plan[axis], velocities[axis], 0.0], EASING_BACK);
                 self.pose[axis] = positions[axis];
                 continue;
-            } else if shortfall != 0.0 {
+            } else if limited[axis] == Some(Limit::Position) {
+                // It waits at the limit for its plan to come back. A blend would make it bounce off.
+                self.clipped[axis] = shortfall;
+            } else if shortfall != 0.0 || clipped != 0.0 {
                 let [position, velocity, _] = blend.gap();
-                *blend = replanned([position + shortfall, velocity + shortfall / seconds, 0.0], joint, QUICKEST);
+                let gap = [position + shortfall, velocity + (shortfall - clipped) / seconds, 0.0];
+                *blend = replanned(gap, joint, QUICKEST);
             }
             self.pose[axis] = positions[axis];
             blend.advance(seconds);
@@ -230,11 +250,18 @@ impl Mixer {
     }
 
     fn compose(&self, tick: f64, pose: &mut [f64]) {
-        let [posture, face, gaze] = &self.resting;
-        for (axis, position) in pose.iter_mut().enumerate() {
-            *position = self.origin[axis] + posture[axis] + face[axis] + gaze[axis];
+        pose.copy_from_slice(&self.origin);
+        for resting in [Resting::Posture, Resting::Face, Resting::Gaze] {
+            for (axis, offset) in self.resting[resting as usize].iter().enumerate().filter(|(_, each)| **each != 0.0) {
+                let channel = self.body.axes[axis].channel;
+                let shares = self.layers.iter().map(|layer| layer.lets_through(resting, channel, tick, self.held));
+                pose[axis] += if self.lent.contains(channel) { 0.0 } else { offset * shares.product::<f64>() };
+            }
         }
-        self.layers.iter().for_each(|layer| layer.add_to(pose, tick, self.held, &self.body, &self.resting));
+        for is_idle in [false, true] {
+            let layers = self.layers.iter().filter(|layer| layer.is_idle == is_idle);
+            layers.for_each(|layer| layer.add_to(pose, tick, self.held, &self.body));
+        }
     }
 
     fn probe(&mut self) {

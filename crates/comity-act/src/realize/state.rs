@@ -6,6 +6,9 @@ use comity_world::{Person, World};
 
 use super::Temper;
 
+/// What is left of frustration or fatigue when it counts as gone.
+const FADED: f64 = 0.005;
+
 #[derive(Clone, Copy)]
 pub struct State<'a> {
     pub world: &'a World,
@@ -34,6 +37,18 @@ impl State<'_> {
 
     pub fn meets(&self, condition: &Condition) -> bool {
         self.tests(condition).all(|(_, holds)| holds)
+    }
+
+    /// Whether it looks at something that is still fading, or at people of whom one will go stale.
+    pub(crate) fn changes_with_time(&self, condition: &Condition) -> bool {
+        let now = self.world.now;
+        let someone_fades = || self.world.present_people().any(|(_, person)| person.will_go_stale());
+        self.tests(condition).any(|(subject, _)| match subject {
+            Subject::Signal(Signal::Frustration) => self.temper.frustration(now) > FADED,
+            Subject::Signal(Signal::Energy) => self.temper.energy(now) < 1.0 - FADED,
+            Subject::Signal(Signal::People | Signal::Distance | Signal::Engagement) => someone_fades(),
+            _ => false,
+        })
     }
 
     /// What a condition looks at, in words: all of it if it holds, and otherwise the parts that do not.

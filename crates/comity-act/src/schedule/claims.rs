@@ -3,10 +3,10 @@
 use comity_frame::request::{OnPreempt, Priority};
 use comity_frame::{Channel, Channels, Name, Reason};
 
-use super::Scheduler;
 use super::draft::Draft;
 use super::part::Part;
 use super::performance::Performance;
+use super::{Scheduler, backdrop};
 use crate::action::Effect;
 use crate::clock::NEVER;
 use crate::stage::Stage;
@@ -27,6 +27,9 @@ impl Scheduler {
         let mut taken = needed | stage.barred();
         self.running.iter_mut().for_each(|performance| taken |= performance.add_accents(taken, stage));
         self.running.iter_mut().for_each(|performance| performance.start_outputs(borrowed, stage));
+        stage.mixer.lend(borrowed);
+        let parts = self.running.iter().flat_map(|performance| &performance.plan.parts);
+        stage.show_backdrops(parts.filter_map(Part::shows_on).collect());
     }
 
     /// A running request, at least as strong, that will need one of the draft's channels when the draft does.
@@ -115,6 +118,9 @@ impl Performance {
             let lead_waits =
                 self.plan.parts[index].lead.is_some_and(|lead| self.plan.parts[lead].suspended_since.is_some());
             let part = &mut self.plan.parts[index];
+            // A look that may turn the base is solved anew when it gains or loses it.
+            let is_look = matches!(&part.action.effect, Effect::Motion(motion) if motion.look.is_some());
+            stage.targets_moved |= is_look && part.may_play() && part.action.accents.contains(Channel::Base);
             if part.may_play() && !lead_waits {
                 part.granted |= part.action.accents - taken;
                 accents |= part.action.accents - taken;
@@ -146,6 +152,11 @@ impl Performance {
 impl Part {
     fn may_play(&self) -> bool {
         self.has_begun && !self.is_over && self.suspended_since.is_none()
+    }
+
+    fn shows_on(&self) -> Option<Channel> {
+        let (Effect::Show { goal, .. }, Some(_)) = (&self.action.effect, &self.output) else { return None };
+        Some(backdrop::channel_of(goal))
     }
 
     /// A paused pose or picture stays. Paused sound and driving stop.

@@ -71,13 +71,15 @@ impl Performance {
         if matches!(want, Want::Entry(_) | Want::Gaze(_)) {
             let own = [
                 (self.intent.speaks(), Channel::Voice, Reason::SpeakerUnavailable, "the request has words of its own"),
-                (self.intent.drives(), Channel::Base, Reason::BaseUnavailable, "the request drives the base"),
+                (self.while_driving[wish], Channel::Base, Reason::BaseUnavailable, "the request drives the base"),
             ];
             let own = own.into_iter().filter(|&(is_used, ..)| is_used);
             ruled_out
                 .extend(own.map(|(_, channel, reason, detail)| (channel.into(), Obstacle::lasting(reason, detail))));
         }
-        let situation = stage.situation(stage.state(&self.intent, want.target()), &ruled_out);
+        let mut state = stage.state(&self.intent, want.target());
+        state.is_driving |= self.while_driving[wish];
+        let situation = stage.situation(state, &ruled_out);
         let bound = bind::bind(want, &situation);
         let label =
             if self.intent.wishes.len() > 1 { format!("{}: ", self.intent.wishes[wish].id) } else { String::new() };

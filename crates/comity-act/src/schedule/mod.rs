@@ -1,5 +1,7 @@
 //! Schedule: keeps every open request, decides which play, and drives them through each tick.
 
+mod aim;
+mod backdrop;
 mod claims;
 mod draft;
 mod network;
@@ -22,6 +24,7 @@ use comity_frame::output::Warning;
 use comity_frame::request::Priority;
 use comity_frame::{Feedback, Name, Reason};
 
+pub(crate) use backdrop::Backdrops;
 use network::Network;
 use performance::{Life, Performance};
 use queue::Queue;
@@ -49,6 +52,8 @@ pub(crate) struct Scheduler {
     blocks: BTreeMap<u64, Name>,
     /// `REPLACE` blocks that wait for the body to come back to neutral.
     held_for_neutral: BTreeSet<u64>,
+    /// Those that a `pause_speech` paused, each with the tick at which it goes on by itself, if it does.
+    hushed: BTreeMap<u64, Option<Tick>>,
     alarms: BTreeSet<(Tick, u64, Alarm)>,
     queue: Queue,
     bench: Workbench,
@@ -107,8 +112,7 @@ impl Scheduler {
                 Some(&id),
                 stage,
             );
-            stage.mixer.clear_resting();
-            stage.resting_look = None;
+            stage.clear_resting();
             self.held_for_neutral.insert(number);
             self.alarms.insert((stage.now + 1, number, Alarm::Replaced));
         }
@@ -120,9 +124,11 @@ impl Scheduler {
 
     pub(crate) fn control(&mut self, command: ControlCommand, id: &str, stage: &mut Stage) {
         let Some(&number) = self.numbers.get(id) else { return };
+        // A control outlasts any `pause_speech`.
+        let was_hushed = self.end_hush(number);
         self.with(number, stage, |performance, _, stage| match command {
             ControlCommand::Cancel => performance.stop(Reason::Cancelled, None, stage),
-            ControlCommand::Pause if performance.paused_since.is_none() => {
+            ControlCommand::Pause if performance.paused_since.is_none() || was_hushed => {
                 performance.pause(stage.now);
                 stage.decide(&performance.ticket, Step::Schedule, "Paused.".into());
                 if matches!(performance.phase, Life::Queued(_)) {
@@ -136,6 +142,7 @@ impl Scheduler {
             ControlCommand::Pause | ControlCommand::Resume => {}
         });
         if command == ControlCommand::Resume {
+            self.queue.has_changed = true;
             self.ungate(number, stage);
         }
     }
@@ -167,7 +174,7 @@ impl Scheduler {
     pub(crate) fn review(&mut self, stage: &mut Stage) {
         self.running.iter_mut().for_each(|performance| performance.review(&mut self.bench, stage));
         self.reap(stage);
-        self.queue.has_changed = true;
+        (self.queue.has_changed, self.claims_changed) = (true, true);
     }
 
     /// After a change in the world, or when time may have changed a condition.
@@ -180,6 +187,9 @@ impl Scheduler {
         for _ in 0..MOST_PASSES {
             for performance in &mut self.running {
                 performance.keep_time(&mut self.bench, stage);
+                if performance.paused_since.is_none() {
+                    performance.aim_afresh(&mut self.bench, stage);
+                }
                 performance.reach_points(stage);
             }
             self.reap(stage);
@@ -221,12 +231,13 @@ impl Scheduler {
     }
 
     /// Whether any request will go on, or end, with no further frame.
-    pub(crate) fn can_go_on(&self) -> bool {
+    pub(crate) fn can_go_on(&self, stage: &Stage) -> bool {
         let is_pending = self.queue.has_changed || !self.queue.to_ungate.is_empty() || self.claims_changed;
         is_pending
             || !self.alarms.is_empty()
             || !self.bench.preparing.is_empty()
             || self.running.iter().any(Performance::can_go_on)
+            || self.awaits_condition(stage)
     }
 
     pub(crate) fn end_run(&mut self, stage: &mut Stage) {
@@ -253,11 +264,7 @@ impl Scheduler {
                 Alarm::Timeout => {
                     self.with(number, stage, |performance, _, stage| performance.stop(Reason::Timeout, None, stage))
                 }
-                Alarm::Resume => self.with(number, stage, |performance, _, stage| {
-                    if performance.is_hushed {
-                        performance.resume(stage.now);
-                    }
-                }),
+                Alarm::Resume => self.resume_hushed(number, "Resumed, when its pause was over.", stage),
                 Alarm::Replaced => {
                     self.alarms.insert((
                         stage.now + stage.clock.at_least(stage.mixer.time_to_calm()),
@@ -325,7 +332,8 @@ impl Scheduler {
         self.numbers.remove(&performance.ticket.id);
         self.blocks.remove(&number);
         performance.deadline.map(|deadline| self.alarms.remove(&(deadline, number, Alarm::Timeout)));
-        if performance.is_hushed {
+        self.end_hush(number);
+        if self.held_for_neutral.remove(&number) {
             self.alarms.retain(|&(_, owner, _)| owner != number);
         }
         for order in &performance.audio {

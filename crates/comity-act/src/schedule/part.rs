@@ -8,10 +8,11 @@ use comity_frame::driver::{AudioSource, Command, Goal, Playback};
 use comity_frame::output::ExecutionCommand;
 use comity_frame::{Channel, Channels, Feedback, Name};
 
+use super::backdrop::Backdrop;
 use super::network::Instant;
 use super::watch::Watch;
 use crate::Tick;
-use crate::action::{Action, Effect, Motion, Phase, Resting};
+use crate::action::{Action, Effect, Motion, Phase, Point, Resting};
 use crate::bind::shortest;
 use crate::clock::NEVER;
 use crate::mix::{Cover, LayerId};
@@ -31,6 +32,8 @@ pub(super) struct Part {
     /// Each point in the network, while the request is being solved.
     pub instants: Vec<Instant>,
     pub reached: usize,
+    /// How many of its points were reported by a part that it stands in for.
+    pub told: usize,
     pub has_begun: bool,
     pub is_over: bool,
     /// Since when it has waited for a channel that a stronger request took.
@@ -42,7 +45,7 @@ pub(super) struct Part {
     pub output: Option<Output>,
     /// Ticks of audio or driving that were done when its output was last turned off.
     pub done: Tick,
-    pub watch: Option<Watch>,
+    pub watch: Watch,
     /// The joints on which it has been told of a limit.
     pub limited: Vec<usize>,
 }
@@ -59,8 +62,10 @@ pub(super) struct Output {
     pub layer: Option<LayerId>,
     pub goal: Option<u64>,
     pub sent_at: Tick,
-    /// When the driver last said anything of the goal.
+    /// When the driver last said anything new of the goal.
     pub heard_at: Option<Tick>,
+    /// For audio: the last position that the driver reported.
+    pub position: Option<f64>,
     /// For audio and driving: the tick that the action's own start falls on.
     pub anchor: Tick,
     /// For audio and driving: it is known to be under way, and so its points may be reached.
@@ -80,6 +85,7 @@ impl Part {
             times: vec![NEVER; count],
             instants: vec![Instant::fixed(NEVER); count],
             reached: 0,
+            told: 0,
             has_begun: false,
             is_over: false,
             suspended_since: None,
@@ -87,7 +93,7 @@ impl Part {
             granted: Channels::NONE,
             output: None,
             done: 0,
-            watch: None,
+            watch: Watch::default(),
             limited: Vec::new(),
         }
     }
@@ -120,6 +126,7 @@ impl Part {
             goal: None,
             sent_at: now,
             heard_at: None,
+            position: None,
             anchor: now + self.latency() - self.done,
             is_under_way: false,
             is_finished: false,
@@ -127,7 +134,7 @@ impl Part {
         let goal = match (&mut self.action.effect, &self.audio) {
             (Effect::Motion(motion), _) if !motion.clip.axes.is_empty() || motion.covers.is_some() => {
                 output.layer = Some(stage.mixer.add(&motion.clip));
-                self.watch = Watch::new(&motion.clip, stage);
+                self.watch = Watch::new(&motion.clip, self.action.needs, stage);
                 None
             }
             (Effect::Audio(audio), Some(prepared)) => {
@@ -176,17 +183,36 @@ impl Part {
         if must_cancel {
             self.command(Goal::Cancel, ticket, stage);
         }
-        (self.output, self.watch) = (None, None);
+        (self.output, self.watch) = (None, Watch::default());
     }
 
-    /// Makes its last pose the resting state, if it is an action that does so.
-    pub(super) fn settle(&self, stage: &mut Stage) {
+    /// Takes over from a part that could not go on, so that no point is reported twice.
+    pub(super) fn stand_in_for(&mut self, other: &Self) {
+        let told = &other.action.points[..other.reached.max(other.told)];
+        let is_told = |point: &Point| {
+            let is_same =
+                |other: &Point| other.name == point.name && (point.word.is_none() || other.index == point.index);
+            point.name.is_some() && told.iter().any(is_same)
+        };
+        self.told = self.action.points.iter().rposition(is_told).map_or(0, |last| last + 1);
+    }
+
+    /// Makes its last pose, or what it shows, the resting state, if it is an action that does so.
+    pub(super) fn settle(&self, lead: &Self, stage: &mut Stage) {
+        if let (Effect::Show { goal, lasting: true }, Effect::Motion(Motion { covers: Some(resting), .. })) =
+            (&self.action.effect, &lead.action.effect)
+        {
+            let (action, driver) = (self.id.clone(), stage.rules.driver(self.kind()));
+            let shown = self.output.as_ref().and_then(|output| output.goal);
+            stage.keep_backdrop(Backdrop { resting: *resting, action, driver, command: goal.clone(), shown });
+        }
         if let Effect::Motion(Motion { clip, covers: Some(resting), settles: true, look, .. }) = &self.action.effect {
             let offsets = clip.axes.iter().copied().zip(clip.keys[clip.keys.len() - 1].values.iter().copied());
             let is_free = |&(axis, _): &(usize, f64)| {
                 stage.body.axes[axis].channel != Channel::Base || self.granted.contains(Channel::Base)
             };
             stage.mixer.settle(*resting, offsets.filter(is_free));
+            stage.drop_backdrops(|owner| owner == *resting);
             if *resting == Resting::Gaze {
                 stage.resting_look.clone_from(look);
             }

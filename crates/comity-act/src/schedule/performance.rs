@@ -23,10 +23,10 @@ pub(super) struct Performance {
     pub plan: Plan,
     /// By wish.
     pub setbacks: Vec<Setbacks>,
+    /// By wish: whether it may play while this request drives.
+    pub while_driving: Vec<bool>,
     pub audio: Vec<AudioOrder>,
     pub paused_since: Option<Tick>,
-    /// A `pause_speech` paused it, so a `resume_speech` may resume it.
-    pub is_hushed: bool,
     pub started_at: Tick,
     pub deadline: Option<Tick>,
     /// Its times no longer fit what has happened.
@@ -74,9 +74,9 @@ impl Performance {
             phase: Life::Gated,
             plan: Plan::default(),
             setbacks: vec![Setbacks::default(); intent.wishes.len()],
+            while_driving: intent.overlaps_with_driving(),
             audio: Vec::new(),
             paused_since: None,
-            is_hushed: false,
             started_at: 0,
             deadline: None,
             is_stale: false,

@@ -1,17 +1,14 @@
 //! Plays a running request: keeps its times true, reaches its points, and steers what needs steering.
 
-use std::sync::Arc;
-
 use comity_body::capabilities::FeedbackKind;
 use comity_frame::output::{Limit, LimitReached, Progress};
-use comity_frame::{Channel, Channels, Feedback, Reason};
+use comity_frame::{Feedback, Reason};
 
 use super::Workbench;
 use super::part::Part;
 use super::performance::Performance;
 use super::solve::Solver;
-use crate::action::{Effect, Motion};
-use crate::bind::aim_clip;
+use crate::action::Effect;
 use crate::clock::is_foreseen;
 use crate::stage::Stage;
 use crate::steer::Steering;
@@ -88,15 +85,15 @@ impl Performance {
             part.times.iter_mut().for_each(|time| *time += now - since);
             part.suspended_since = part.suspended_since.map(|suspended| (suspended + now - since).min(now));
         }
-        (self.is_stale, self.claims_changed, self.is_hushed) = (true, true, false);
+        (self.is_stale, self.claims_changed) = (true, true);
     }
 
     /// Once a tick: steers the base, and checks that the joints follow.
     pub(super) fn steer(&mut self, stage: &mut Stage) {
         for index in 0..self.plan.parts.len() {
             let part = &mut self.plan.parts[index];
-            if part.watch.as_mut().is_some_and(|watch| watch.is_stalled(false, stage)) {
-                return self.fail_stalled(index, stage);
+            if let Some(axis) = part.watch.stalled(false, stage) {
+                return self.fail_stalled(index, axis, stage);
             }
             let (Effect::Drive(course), Some(output), Some(base)) =
                 (&mut part.action.effect, &mut part.output, stage.body.base)
@@ -111,24 +108,6 @@ impl Performance {
                     output.is_finished = !stage.mixer.is_travelling();
                 }
                 Err(obstacle) => return self.fail(obstacle, false, stage),
-            }
-        }
-    }
-
-    /// Points each look at where its target is now.
-    pub(super) fn follow_targets(&mut self, stage: &mut Stage) {
-        for part in self.plan.parts.iter_mut().filter(|part| !part.is_over && part.reached < 3) {
-            let Effect::Motion(Motion { clip, look: Some(want), settles, .. }) = &mut part.action.effect else {
-                continue;
-            };
-            let unclaimed = Channels::from(Channel::Base) - part.action.needs;
-            let Some(offsets) = stage.solve_look(want, Channels::ALL - unclaimed) else { continue };
-            let aimed = |axis: usize| {
-                clip.axes.iter().position(|&each| each == axis).map_or(0.0, |column| clip.keys[1].values[column])
-            };
-            if offsets.iter().any(|&(axis, offset)| (offset - aimed(axis)).abs() > 0.005) {
-                aim_clip(Arc::make_mut(clip), &offsets, *settles);
-                part.retime(stage);
             }
         }
     }
@@ -184,7 +163,7 @@ impl Performance {
         if silent_since.is_some_and(|since| now - since > latency + stage.clock.nearest(DRIVER_PATIENCE)) {
             self.driver_failed(
                 index,
-                Obstacle::passing(Reason::DriverTimeout, "the driver stopped answering"),
+                Obstacle::passing(Reason::DriverTimeout, "the driver stopped answering, or its playback stands still"),
                 bench,
                 stage,
             );
@@ -194,28 +173,29 @@ impl Performance {
     fn reach(&mut self, index: usize, stage: &mut Stage) {
         let part = &mut self.plan.parts[index];
         let is_end = part.reached == part.action.last();
-        if is_end && part.watch.as_mut().is_some_and(|watch| watch.is_stalled(true, stage)) {
-            return self.fail_stalled(index, stage);
+        if is_end && let Some(axis) = part.watch.stalled(true, stage) {
+            return self.fail_stalled(index, axis, stage);
         }
         self.is_stale |= std::mem::replace(&mut part.times[part.reached], stage.now) != stage.now;
         let point = &part.action.points[part.reached];
-        if point.name.is_some() && part.lead.is_none() {
+        if point.name.is_some() && part.lead.is_none() && part.reached >= part.told {
             let (sync, word) = (point.name.clone(), point.word.clone());
             let progress = Progress { action: part.id.clone(), sync, word, warning: None, detail: None };
             stage.emit(Some(&self.ticket), Feedback::ActionProgress(progress));
         }
         part.reached += 1;
         if is_end {
-            part.settle(stage);
+            let lead = part.lead.unwrap_or(index);
+            self.plan.parts[index].settle(&self.plan.parts[lead], stage);
+            let part = &mut self.plan.parts[index];
             part.turn_off(true, &self.ticket, stage);
             (part.is_over, self.claims_changed) = (true, true);
         }
     }
 
     /// No fallback is played: a stuck joint is something that the sender must hear of as a failure.
-    fn fail_stalled(&mut self, index: usize, stage: &mut Stage) {
-        let part = &self.plan.parts[index];
-        let Some(joint) = part.watch.as_ref().map(|watch| &stage.body.axes[watch.axis]) else { return };
+    fn fail_stalled(&mut self, index: usize, axis: usize, stage: &mut Stage) {
+        let (part, joint) = (&self.plan.parts[index], &stage.body.axes[axis]);
         let obstacle =
             Obstacle::passing(Reason::BodyDidNotMove, format!("{} was commanded and did not move", joint.name));
         let stuck = [(joint.channel.into(), obstacle.clone())];

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use comity_frame::bml::Composition;
 use comity_frame::request::Priority;
-use comity_frame::{Channels, Name};
+use comity_frame::{Channel, Channels, Name};
 
 use super::Scheduler;
 use super::performance::{Life, Performance};
 use crate::Step;
+use crate::realize::State;
 use crate::stage::Stage;
 
 /// Stronger first, then earlier.
@@ -48,6 +49,12 @@ impl Queue {
         self.has_changed = true;
     }
 
+    /// The first in line of those that need a channel.
+    pub(super) fn first_for(&self, channel: Channel) -> Option<u64> {
+        let lines = self.lines.iter().filter(|(channels, _)| channels.contains(channel));
+        lines.filter_map(|(_, line)| line.first()).min().map(|&(_, number)| number)
+    }
+
     fn next_after(&self, passed: Option<Rank>) -> Option<(Rank, Channels)> {
         let heads = self.lines.iter().filter_map(|(&channels, line)| {
             // Requests that need no channel are in nobody's way, so each of them gets its turn.
@@ -66,6 +73,15 @@ impl Scheduler {
                 .iter()
                 .filter(|number| self.waiting.get(number).is_some_and(|each| each.condition_holds(stage))),
         );
+    }
+
+    /// Whether a `wait_until` holds by now, or may come to hold with no further frame.
+    pub(super) fn awaits_condition(&self, stage: &Stage) -> bool {
+        let waiting = self.queue.conditional.iter().filter_map(|number| self.waiting.get(number));
+        waiting.filter(|each| each.paused_since.is_none()).any(|each| {
+            let state = each.state(stage);
+            each.intent.options.wait_until.iter().any(|until| state.meets(until) || state.changes_with_time(until))
+        })
     }
 
     /// Moves a request from its gates into its line, or fails it if it can never play.
@@ -89,7 +105,7 @@ impl Scheduler {
                     .options
                     .wait_until
                     .iter()
-                    .flat_map(|until| stage.state(&performance.intent, None).describe(until));
+                    .flat_map(|until| performance.state(stage).describe(until));
                 let note = format!("Waited for its condition, because {}.", unmet.collect::<Vec<_>>().join(" and "));
                 stage.decide(&performance.ticket, Step::Schedule, note);
             }
@@ -106,6 +122,9 @@ impl Scheduler {
             performance.phase = Life::Queued(draft.needs());
             self.queue.lines.entry(draft.needs()).or_default().insert(rank(&performance));
             self.queue.has_changed = true;
+            if performance.intent.priority == Priority::Emergency && draft.needs().contains(Channel::Voice) {
+                self.cut_off_for(&performance.ticket.id, stage);
+            }
         }
         self.put_back(performance, stage);
     }
@@ -119,7 +138,7 @@ impl Scheduler {
             let Some(mut performance) = self.waiting.remove(&rank.1) else { continue };
             if channels.overlaps(reserved) {
                 performance.note_wait(None, channels & reserved, stage);
-            } else {
+            } else if performance.paused_since.is_none() {
                 self.try_to_start(&mut performance, stage);
             }
             if performance.phase == Life::Queued(channels) {
@@ -167,9 +186,12 @@ impl Scheduler {
 }
 
 impl Performance {
+    fn state<'a>(&self, stage: &'a Stage) -> State<'a> {
+        stage.state(&self.intent, self.intent.wishes.iter().find_map(|wish| wish.want.target()))
+    }
+
     fn condition_holds(&self, stage: &Stage) -> bool {
-        let target = self.intent.wishes.iter().find_map(|wish| wish.want.target());
-        self.intent.options.wait_until.as_ref().is_none_or(|until| stage.state(&self.intent, target).meets(until))
+        self.intent.options.wait_until.as_ref().is_none_or(|until| self.state(stage).meets(until))
     }
 
     fn note_wait(&mut self, rival: Option<&Name>, channels: Channels, stage: &mut Stage) {

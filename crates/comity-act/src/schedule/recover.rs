@@ -6,12 +6,14 @@ use comity_frame::{Channel, Channels, Reason};
 use super::Workbench;
 use super::part::Prepared;
 use super::performance::{Life, Performance};
-use crate::bind::lip_sync;
+use crate::bind::{Bound, lip_sync};
 use crate::stage::Stage;
 use crate::{Obstacle, Step, Tick};
 
 /// Reported playback may wander this many ticks from the plan before the plan is moved.
 const JITTER: Tick = 1;
+/// Seconds at one position that make an underrun, and not just a coarse count of samples.
+const STALL: f64 = 0.08;
 /// The most seconds of latency that a driver is believed about.
 const MOST_LATENCY: f64 = 10.0;
 
@@ -23,13 +25,25 @@ impl Performance {
     pub(super) fn hear_of_goal(&mut self, index: usize, report: &Report, bench: &mut Workbench, stage: &mut Stage) {
         let part = &mut self.plan.parts[index];
         let Some(output) = &mut part.output else { return };
+        if let (Report::Progress { position, .. }, Some(before)) = (report, output.position)
+            && *position <= before
+        {
+            // Playback stands still, so the words and the lips wait for it as they do for the first sample.
+            if output.is_under_way && output.heard_at.is_some_and(|at| stage.clock.seconds(stage.now - at) > STALL) {
+                (output.is_under_way, part.done) = (false, stage.clock.nearest(before));
+                (output.anchor, self.is_stale) = (stage.now + 1 - part.done, true);
+                output.layer.take().into_iter().for_each(|lips| stage.mixer.remove(lips));
+            }
+            return;
+        }
         output.heard_at = Some(stage.now);
         match report {
             Report::Failed { detail, .. } => {
                 self.driver_failed(index, Obstacle::passing(Reason::DriverFailed, detail), bench, stage);
             }
             Report::Progress { position, .. } if part.audio.is_some() => {
-                let anchor = stage.now - stage.clock.nearest(position.clamp(0.0, comity_frame::limits::SECONDS));
+                let position = *output.position.insert(position.clamp(0.0, comity_frame::limits::SECONDS));
+                let anchor = stage.now - stage.clock.nearest(position);
                 let was_under_way = std::mem::replace(&mut output.is_under_way, true);
                 if (anchor - output.anchor).abs() > if was_under_way { JITTER } else { 0 } {
                     (output.anchor, self.is_stale) = (anchor, true);
@@ -134,10 +148,20 @@ impl Performance {
         let bound = self.bind_wish(wish, &[], &mut notes, stage);
         notes.into_iter().for_each(|(step, note)| stage.decide(&self.ticket, step, note));
         let Ok(bound) = bound else { return self.give_up(wish, obstacle, stage) };
+        self.replace_wish(wish, bound, bench, stage);
+        self.report_fallback(wish, &obstacle, stage);
+    }
+
+    pub(super) fn replace_wish(&mut self, wish: usize, bound: Bound, bench: &mut Workbench, stage: &mut Stage) {
         let replaced = self.plan.leads[wish];
         self.halt_wish(wish, stage);
         let mut plan = std::mem::take(&mut self.plan);
         self.add_parts(&mut plan, wish, bound);
+        if let Some(Ok([new, old])) =
+            plan.leads[wish].zip(replaced).map(|pair| plan.parts.get_disjoint_mut(pair.into()))
+        {
+            new.stand_in_for(old);
+        }
         for part in
             plan.turns.iter_mut().flat_map(|(first, second)| [first, second]).filter(|part| Some(**part) == replaced)
         {
@@ -146,7 +170,6 @@ impl Performance {
         self.plan = plan;
         self.prepare_own_audio(bench, stage);
         self.name_realization();
-        self.report_fallback(wish, &obstacle, stage);
     }
 
     fn give_up(&mut self, wish: usize, obstacle: Obstacle, stage: &mut Stage) {

@@ -3,17 +3,18 @@
 use comity_frame::driver::{Command, Goal};
 use comity_frame::output::{ExecutionCommand, Started};
 use comity_frame::primitive::SetAutonomy;
-use comity_frame::{Channel, Feedback, Reason};
+use comity_frame::request::Priority;
+use comity_frame::{Channel, Feedback, Name, Reason};
 use serde_json::json;
 
 use super::performance::Performance;
 use super::{Alarm, Scheduler};
-use crate::Step;
 use crate::action::Effect;
 use crate::intent::Reflex;
 use crate::realize::HUSH;
 use crate::route::{ActionKind, Destination};
 use crate::stage::Stage;
+use crate::{Step, Tick};
 
 impl Scheduler {
     pub(super) fn react(&mut self, performance: &mut Performance, reflex: Reflex, stage: &mut Stage) {
@@ -21,7 +22,6 @@ impl Scheduler {
         let (number, priority) = (performance.number, performance.intent.priority);
         performance.started_at = stage.now;
         performance.emit(Feedback::ActionStarted(Started { action: action.clone(), plan: Vec::new() }), stage);
-        let speakers = self.running.iter_mut().filter(|other| other.intent.priority <= priority && other.is_speaking());
         let (mut destination, mut result) = (Destination::Context, None);
         match reflex {
             Reflex::EmergencyStop => self.emergency_stop(stage),
@@ -34,23 +34,19 @@ impl Scheduler {
                 );
             }
             Reflex::PauseSpeech(seconds) => {
-                for speaker in speakers.filter(|speaker| speaker.paused_since.is_none()) {
-                    speaker.pause(stage.now);
-                    speaker.is_hushed = true;
-                    stage.decide(&speaker.ticket, Step::Schedule, format!("Paused by {id}."));
-                    self.alarms.extend(
-                        seconds
-                            .map(|seconds| (stage.now + stage.clock.nearest(seconds), speaker.number, Alarm::Resume)),
-                    );
+                let until = seconds.map(|seconds| stage.now + stage.clock.nearest(seconds));
+                self.hush(priority, until, &id, stage);
+            }
+            Reflex::ResumeSpeech => {
+                let is_meant = |&number: &u64| self.find(number).is_some_and(|other| other.intent.priority <= priority);
+                for number in self.hushed.keys().copied().filter(is_meant).collect::<Vec<_>>() {
+                    self.resume_hushed(number, &format!("Resumed by {id}."), stage);
                 }
             }
-            Reflex::ResumeSpeech => speakers.filter(|speaker| speaker.is_hushed).for_each(|speaker| {
-                speaker.resume(stage.now);
-                stage.decide(&speaker.ticket, Step::Schedule, format!("Resumed by {id}."));
-            }),
             Reflex::LowerVolume(seconds) => {
                 stage.temper.hush(stage.world.now + seconds);
-                speakers.for_each(|speaker| speaker.lower_volume(stage));
+                let outranked = self.running.iter_mut().filter(|other| other.intent.priority <= priority);
+                outranked.filter(|other| other.is_speaking()).for_each(|speaker| speaker.lower_volume(stage));
             }
             Reflex::SetAutonomy(level) => {
                 destination = stage.rules.route(ActionKind::SetAutonomy);
@@ -88,9 +84,58 @@ impl Scheduler {
     pub(crate) fn emergency_stop(&mut self, stage: &mut Stage) {
         stage.is_stopped = true;
         self.stop_each(|_| true, Reason::EmergencyStop, None, stage);
-        stage.mixer.clear_resting();
-        stage.resting_look = None;
+        stage.clear_resting();
         stage.outbox.commands.push(Command::EmergencyStop { channels: stage.body.on_stop.clone() });
+    }
+
+    /// Other speech stops at once, though the warning may take a while to make.
+    pub(super) fn cut_off_for(&mut self, warning: &Name, stage: &mut Stage) {
+        let is_heard = |other: &Performance| {
+            other.intent.priority < Priority::Emergency
+                && other.plan.parts.iter().any(|part| part.is_speech() && part.has_begun && !part.is_over)
+        };
+        self.stop_each(is_heard, Reason::Preempted, Some(warning), stage);
+    }
+
+    /// True if a `pause_speech` had paused it. It stays paused.
+    pub(super) fn end_hush(&mut self, number: u64) -> bool {
+        let until = self.hushed.remove(&number);
+        if let Some(until) = until.flatten() {
+            self.alarms.remove(&(until, number, Alarm::Resume));
+        }
+        until.is_some()
+    }
+
+    pub(super) fn resume_hushed(&mut self, number: u64, note: &str, stage: &mut Stage) {
+        self.end_hush(number);
+        self.with(number, stage, |speaker, _, stage| {
+            speaker.resume(stage.now);
+            stage.decide(&speaker.ticket, Step::Schedule, note.into());
+        });
+        self.queue.has_changed = true;
+    }
+
+    /// Pauses those that speak, or else the next that would. Either keeps all later speech waiting.
+    fn hush(&mut self, priority: Priority, until: Option<Tick>, by: &Name, stage: &mut Stage) {
+        let mut speakers: Vec<u64> =
+            self.running.iter().filter(|each| each.is_speaking()).map(|each| each.number).collect();
+        speakers.extend(self.queue.first_for(Channel::Voice).filter(|_| speakers.is_empty()));
+        for number in speakers {
+            let is_free = |each: &Performance| each.paused_since.is_none() || self.hushed.contains_key(&number);
+            if self.find(number).is_some_and(|each| each.intent.priority <= priority && is_free(each)) {
+                self.end_hush(number);
+                self.hushed.insert(number, until);
+                self.alarms.extend(until.map(|until| (until, number, Alarm::Resume)));
+                self.with(number, stage, |speaker, _, stage| {
+                    speaker.pause(stage.now);
+                    stage.decide(&speaker.ticket, Step::Schedule, format!("Paused by {by}."));
+                });
+            }
+        }
+    }
+
+    fn find(&self, number: u64) -> Option<&Performance> {
+        self.running.iter().find(|each| each.number == number).or_else(|| self.waiting.get(&number))
     }
 }
 

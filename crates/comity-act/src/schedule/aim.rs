@@ -1,0 +1,72 @@
+//! Keeps looks and reaches on their targets, while the targets and the base move.
+
+use std::sync::Arc;
+
+use comity_frame::request::Influence;
+use comity_frame::{Channel, Channels};
+
+use super::Workbench;
+use super::performance::Performance;
+use crate::Step;
+use crate::action::{Effect, Motion};
+use crate::bind::{NOTICEABLE_MISS, aim_clip};
+use crate::stage::Stage;
+
+/// Metres that a target may have moved, as the base sees it, for a motion to play as it was bound.
+const DRIFT: f64 = 0.03;
+/// Radians by which a look must change to be aimed again.
+const DEAD_BAND: f64 = 0.005;
+
+impl Performance {
+    /// Binds again each aimed wish that is about to begin, if its target is no longer where it was.
+    pub(super) fn aim_afresh(&mut self, bench: &mut Workbench, stage: &mut Stage) {
+        for index in 0..self.plan.parts.len() {
+            let part = &mut self.plan.parts[index];
+            let is_beginning = part.lead.is_none() && part.is_due(stage.now);
+            let Effect::Motion(motion) = &mut part.action.effect else { continue };
+            let Some((target, then)) = motion.aim.take_if(|_| is_beginning) else { continue };
+            let Some(point) = stage.world.find(&target).point() else { continue };
+            if (stage.neutral_pose().isometry().inverse_transform_point(&point) - then).norm() < DRIFT {
+                continue;
+            }
+            let (wish, realization) = (part.wish, part.action.realization.clone());
+            let Ok(bound) = self.bind_wish(wish, &[], &mut Vec::new(), stage) else { continue };
+            let is_other = bound.actions.first().is_some_and(|lead| lead.realization != realization);
+            let fell_back = bound.fell_back.clone().filter(|_| is_other);
+            let note = format!(
+                "{} was aimed again, from where the robot and {target} were by then.",
+                self.intent.wishes[wish].id
+            );
+            stage.decide(&self.ticket, Step::Bind, note);
+            self.replace_wish(wish, bound, bench, stage);
+            fell_back.iter().for_each(|obstacle| self.report_fallback(wish, obstacle, stage));
+        }
+    }
+
+    /// Points each look at where its target is now.
+    pub(super) fn follow_targets(&mut self, stage: &mut Stage) {
+        for part in self.plan.parts.iter_mut().filter(|part| !part.is_over && part.reached < 3) {
+            let Effect::Motion(Motion { clip, look: Some(want), settles, .. }) = &mut part.action.effect else {
+                continue;
+            };
+            let unclaimed = Channels::from(Channel::Base) - part.action.needs - part.granted;
+            let Some(look) = stage.solve_look(want, Channels::ALL - unclaimed) else { continue };
+            // A target that goes beyond the head's reach is followed with the base, while nothing else needs that.
+            let may_turn_base = want.influence.is_none_or(|influence| influence == Influence::Whole)
+                && part.lead.is_none()
+                && !self.while_driving[part.wish]
+                && stage.body.base.is_some();
+            if may_turn_base && look.miss[0].abs() > NOTICEABLE_MISS && !part.action.accents.contains(Channel::Base) {
+                part.action.accents |= Channel::Base;
+                self.claims_changed = true;
+            }
+            let aimed = |axis: usize| {
+                clip.axes.iter().position(|&each| each == axis).map_or(0.0, |column| clip.keys[1].values[column])
+            };
+            if look.offsets.iter().any(|&(axis, offset)| (offset - aimed(axis)).abs() > DEAD_BAND) {
+                aim_clip(Arc::make_mut(clip), &look.offsets, *settles);
+                part.retime(stage);
+            }
+        }
+    }
+}
