@@ -254,7 +254,7 @@ impl Actuation {
             stage.targets_moved |= pose != stage.world.pose;
             stage.world.measure(pose, &stage.guard.positions);
         }
-        if self.scheduler.can_go_on(stage) {
+        if self.scheduler.can_go_on() {
             self.active_at = stage.now;
         }
         stage.now += 1;
@@ -272,7 +272,8 @@ impl Actuation {
         let still_for = stage.clock.seconds(stage.now - still_since).min(quiet_for);
         let is_calm =
             stage.mixer.is_calm(stage.barred()) && (stage.guard.is_still() || idle.is_playing(stage.barred()));
-        !scheduler.can_go_on(stage) && (is_calm || still_for >= STUCK || quiet_for >= LONGEST_SETTLING)
+        let is_over = is_calm || still_for >= STUCK || quiet_for >= LONGEST_SETTLING;
+        is_over && !scheduler.can_go_on() && !scheduler.awaits_condition(stage)
     }
 
     /// Cancels every request that is still open.

@@ -7,6 +7,7 @@ use comity_body::gaze::{self, Look};
 use comity_body::{Body, Codebook, FloorPose};
 use comity_frame::{Channel, Channels, Feedback, Name, OutputFrame, Provenance, Target};
 use comity_world::World;
+use nalgebra::Point3;
 
 use crate::bind::{Experts, Situation};
 use crate::guard::Guard;
@@ -113,11 +114,15 @@ impl Stage {
         }
     }
 
-    /// A look at a target from where the robot is now.
-    pub(crate) fn solve_look(&self, want: &GazeWant, usable: Channels) -> Option<Look> {
+    /// Where a look's target is, in the coordinates of the base that it is solved from.
+    pub(crate) fn sight(&self, want: &GazeWant, usable: Channels) -> Option<Point3<f64>> {
         // A look that leaves the base alone must make up for whatever else turns it.
         let pose = if usable.contains(Channel::Base) { self.neutral_pose() } else { self.world.pose };
-        let aim = pose.isometry().inverse_transform_point(&self.world.find(&want.target).point()?);
-        gaze::solve(&self.body, aim, want.offset, want.influence, usable - self.barred())
+        Some(pose.isometry().inverse_transform_point(&self.world.find(&want.target).point()?))
+    }
+
+    /// A look at a target from where the robot is now.
+    pub(crate) fn solve_look(&self, want: &GazeWant, usable: Channels) -> Option<Look> {
+        gaze::solve(&self.body, self.sight(want, usable)?, want.offset, want.influence, usable - self.barred())
     }
 }

@@ -95,7 +95,7 @@ impl Idle {
             } else {
                 let clip = &habit.clips[self.random.random_range(0..habit.clips.len() as u32) as usize];
                 let layer = mixer.add(clip);
-                mixer.edit(layer).is_idle = true;
+                mixer.edit(layer).gives_way = true;
                 mixer.edit(layer).place_from(now as f64, clock.rate());
                 habit.playing = Some(layer);
                 habit.due = now + clock.at_least(clip.keys.iter().map(|key| key.after).sum());

@@ -22,8 +22,8 @@ pub(crate) struct Layer {
     pub cover: Option<Cover>,
     /// A paused layer stays as it was at this tick.
     pub frozen_at: Option<f64>,
-    /// Idle life shrinks to fit whatever room the other layers leave.
-    pub is_idle: bool,
+    /// Idle life and the lips shrink to fit whatever room the other layers leave.
+    pub gives_way: bool,
 }
 
 /// Hides part of the resting state. It fades in over one span of ticks, and out over another.
@@ -60,7 +60,7 @@ impl Layer {
                 return;
             }
             let room = if offset > 0.0 { joint.max - pose[axis] } else { pose[axis] - joint.min };
-            let is_cramped = self.is_idle && room < joint.room(offset);
+            let is_cramped = self.gives_way && room < joint.room(offset);
             pose[axis] += self.gain * offset * if is_cramped { (room / joint.room(offset)).max(0.0) } else { 1.0 };
         });
     }

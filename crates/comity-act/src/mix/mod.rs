@@ -91,7 +91,7 @@ impl Mixer {
             muted: Channels::NONE,
             cover: None,
             frozen_at: None,
-            is_idle: false,
+            gives_way: false,
         });
         id
     }
@@ -258,8 +258,8 @@ impl Mixer {
                 pose[axis] += if self.lent.contains(channel) { 0.0 } else { offset * shares.product::<f64>() };
             }
         }
-        for is_idle in [false, true] {
-            let layers = self.layers.iter().filter(|layer| layer.is_idle == is_idle);
+        for gives_way in [false, true] {
+            let layers = self.layers.iter().filter(|layer| layer.gives_way == gives_way);
             layers.for_each(|layer| layer.add_to(pose, tick, self.held, &self.body));
         }
     }

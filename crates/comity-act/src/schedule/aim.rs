@@ -1,9 +1,12 @@
 //! Keeps looks and reaches on their targets, while the targets and the base move.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
+use comity_body::gaze;
 use comity_frame::request::Influence;
 use comity_frame::{Channel, Channels};
+use nalgebra::Point3;
 
 use super::Workbench;
 use super::performance::Performance;
@@ -14,8 +17,20 @@ use crate::stage::Stage;
 
 /// Metres that a target may have moved, as the base sees it, for a motion to play as it was bound.
 const DRIFT: f64 = 0.03;
+/// Metres.
+const UNMOVED: f64 = 0.001;
 /// Radians by which a look must change to be aimed again.
 const DEAD_BAND: f64 = 0.005;
+
+/// What a look was last solved for.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    /// In the base's coordinates.
+    point: Point3<f64>,
+    usable: Channels,
+    /// Radians, in whole turns, that are added to the target's bearing.
+    wound: f64,
+}
 
 impl Performance {
     /// Binds again each aimed wish that is about to begin, if its target is no longer where it was.
@@ -50,7 +65,15 @@ impl Performance {
                 continue;
             };
             let unclaimed = Channels::from(Channel::Base) - part.action.needs - part.granted;
-            let Some(look) = stage.solve_look(want, Channels::ALL - unclaimed) else { continue };
+            let usable = Channels::ALL - unclaimed - stage.barred();
+            let (Some(point), Some(sighting)) = (stage.sight(want, usable), &mut part.sighting) else { continue };
+            // Solving allocates, and a base that turns for this very look changes nothing.
+            if sighting.usable == usable && (point - sighting.point).norm() < UNMOVED {
+                continue;
+            }
+            *sighting = sighting.then(point, usable);
+            let offset = [want.offset[0] + sighting.wound, want.offset[1]];
+            let Some(look) = gaze::solve(&stage.body, point, offset, want.influence, usable) else { continue };
             // A target that goes beyond the head's reach is followed with the base, while nothing else needs that.
             let may_turn_base = want.influence.is_none_or(|influence| influence == Influence::Whole)
                 && part.lead.is_none()
@@ -68,5 +91,18 @@ impl Performance {
                 part.retime(stage);
             }
         }
+    }
+}
+
+impl Sighting {
+    pub(super) fn new(point: Point3<f64>, usable: Channels) -> Self {
+        Self { point, usable, wound: 0.0 }
+    }
+
+    /// A target that crosses behind the base is followed on round, and not by a full turn back.
+    fn then(self, point: Point3<f64>, usable: Channels) -> Self {
+        let jump = libm::atan2(self.point.y, self.point.x) - libm::atan2(point.y, point.x);
+        let keeps_base = (self.usable & usable).contains(Channel::Base);
+        Self { point, usable, wound: if keeps_base { self.wound + (jump / TAU).round() * TAU } else { 0.0 } }
     }
 }

@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::part::Part;
 use super::performance::Performance;
 use super::{Scheduler, backdrop};
-use crate::action::Effect;
+use crate::action::{Effect, Resting};
 use crate::clock::NEVER;
 use crate::stage::Stage;
 use crate::{Step, Tick};
@@ -24,7 +24,10 @@ impl Scheduler {
             each.paused_since.is_none() && each.plan.parts.iter().any(|part| part.is_speech() && part.may_play())
         };
         let borrowed = if self.running.iter().any(is_speaking) { Channel::Jaw.into() } else { Channels::NONE };
-        let mut taken = needed | stage.barred();
+        // A gesture's smile on top of an expression's would strain the jaw.
+        let mut parts = self.running.iter().flat_map(|performance| &performance.plan.parts);
+        let shaped = if parts.any(Part::shapes_the_jaw) { Channel::Jaw.into() } else { Channels::NONE };
+        let mut taken = needed | shaped | stage.barred();
         self.running.iter_mut().for_each(|performance| taken |= performance.add_accents(taken, stage));
         self.running.iter_mut().for_each(|performance| performance.start_outputs(borrowed, stage));
         stage.mixer.lend(borrowed);
@@ -152,6 +155,11 @@ impl Performance {
 impl Part {
     fn may_play(&self) -> bool {
         self.has_begun && !self.is_over && self.suspended_since.is_none()
+    }
+
+    fn shapes_the_jaw(&self) -> bool {
+        let is_face = matches!(&self.action.effect, Effect::Motion(motion) if motion.covers == Some(Resting::Face));
+        is_face && self.may_play() && self.action.accents.contains(Channel::Jaw)
     }
 
     fn shows_on(&self) -> Option<Channel> {

@@ -10,6 +10,7 @@ use super::performance::{AudioOrder, Life, Performance};
 use super::solve::{Plan, Solver};
 use crate::action::Effect;
 use crate::bind::{self, Bound};
+use crate::clock::NEVER;
 use crate::intent::Want;
 use crate::stage::Stage;
 use crate::{Obstacle, Step};
@@ -39,8 +40,15 @@ impl Performance {
     pub(super) fn bind_all(&self, stage: &Stage) -> Draft {
         let mut draft = Draft::default();
         draft.plan.leads = vec![None; self.intent.wishes.len()];
+        let captioned = self.shows_its_words(stage).then(|| {
+            (
+                Channel::Screen.into(),
+                Obstacle::lasting(Reason::ScreenUnavailable, "the request's words are on the screen"),
+            )
+        });
         for wish in 0..self.intent.wishes.len() {
-            match self.bind_wish(wish, &[], &mut draft.notes, stage) {
+            let is_entry = matches!(self.intent.wishes[wish].want, Want::Entry(_));
+            match self.bind_wish(wish, if is_entry { captioned.as_slice() } else { &[] }, &mut draft.notes, stage) {
                 Ok(bound) => {
                     draft.fallbacks.extend(bound.fell_back.clone().map(|obstacle| (wish, obstacle)));
                     draft.expects_response = draft.expects_response.or(bound.expects_response.clone());
@@ -50,6 +58,16 @@ impl Performance {
             }
         }
         draft
+    }
+
+    /// Whether speech falls back to the screen, where a gesture's picture would cover it.
+    fn shows_its_words(&self, stage: &Stage) -> bool {
+        let wishes = &self.intent.wishes;
+        let speeches = (0..wishes.len()).filter(|&wish| matches!(wishes[wish].want, Want::Speech(_)));
+        let bound = speeches.filter_map(|wish| self.bind_wish(wish, &[], &mut Vec::new(), stage).ok());
+        wishes.len() > 1
+            && stage.body.channels.contains(Channel::Screen)
+            && bound.flat_map(|bound| bound.actions).any(|action| action.needs.contains(Channel::Screen))
     }
 
     /// `also_ruled_out` asks what would be left if more channels failed.
@@ -189,8 +207,12 @@ impl Performance {
         }
     }
 
+    /// While it is paused, the points that it has yet to reach have no known time.
     pub(super) fn publish(&self, bench: &mut Workbench) {
-        bench.timelines.publish(&self.ticket.id, self.leads().flat_map(named_points));
+        let known_until = self.paused_since.unwrap_or(NEVER);
+        let points = self.leads().flat_map(named_points);
+        let points = points.map(|(action, point, time)| (action, point, if time > known_until { NEVER } else { time }));
+        bench.timelines.publish(&self.ticket.id, points);
     }
 
     fn drop_from(&self, draft: &mut Draft, wish: usize, obstacle: Obstacle) {

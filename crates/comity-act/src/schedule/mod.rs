@@ -136,7 +136,7 @@ impl Scheduler {
                 }
             }
             ControlCommand::Resume if performance.paused_since.is_some() => {
-                performance.resume(stage.now);
+                performance.resume(stage);
                 stage.decide(&performance.ticket, Step::Schedule, "Resumed.".into());
             }
             ControlCommand::Pause | ControlCommand::Resume => {}
@@ -231,13 +231,12 @@ impl Scheduler {
     }
 
     /// Whether any request will go on, or end, with no further frame.
-    pub(crate) fn can_go_on(&self, stage: &Stage) -> bool {
+    pub(crate) fn can_go_on(&self) -> bool {
         let is_pending = self.queue.has_changed || !self.queue.to_ungate.is_empty() || self.claims_changed;
         is_pending
             || !self.alarms.is_empty()
             || !self.bench.preparing.is_empty()
             || self.running.iter().any(Performance::can_go_on)
-            || self.awaits_condition(stage)
     }
 
     pub(crate) fn end_run(&mut self, stage: &mut Stage) {
@@ -264,7 +263,7 @@ impl Scheduler {
                 Alarm::Timeout => {
                     self.with(number, stage, |performance, _, stage| performance.stop(Reason::Timeout, None, stage))
                 }
-                Alarm::Resume => self.resume_hushed(number, "Resumed, when its pause was over.", stage),
+                Alarm::Resume => self.resume_hushed(number, None, stage),
                 Alarm::Replaced => {
                     self.alarms.insert((
                         stage.now + stage.clock.at_least(stage.mixer.time_to_calm()),

@@ -8,6 +8,7 @@ use comity_frame::driver::{AudioSource, Command, Goal, Playback};
 use comity_frame::output::ExecutionCommand;
 use comity_frame::{Channel, Channels, Feedback, Name};
 
+use super::aim::Sighting;
 use super::backdrop::Backdrop;
 use super::network::Instant;
 use super::watch::Watch;
@@ -45,6 +46,7 @@ pub(super) struct Part {
     pub output: Option<Output>,
     /// Ticks of audio or driving that were done when its output was last turned off.
     pub done: Tick,
+    pub sighting: Option<Sighting>,
     pub watch: Watch,
     /// The joints on which it has been told of a limit.
     pub limited: Vec<usize>,
@@ -76,6 +78,13 @@ pub(super) struct Output {
 impl Part {
     pub(super) fn new(wish: usize, id: &Name, lead: Option<usize>, action: Action) -> Self {
         let count = action.points.len();
+        let (axes, sighting) = match &action.effect {
+            Effect::Motion(Motion { clip, aim, .. }) => {
+                let usable = Channels::ALL - (Channels::from(Channel::Base) - action.needs);
+                (clip.axes.len(), aim.as_ref().map(|(_, point)| Sighting::new(*point, usable)))
+            }
+            _ => (1, None),
+        };
         Self {
             wish,
             id: id.clone(),
@@ -93,8 +102,9 @@ impl Part {
             granted: Channels::NONE,
             output: None,
             done: 0,
+            sighting,
             watch: Watch::default(),
-            limited: Vec::new(),
+            limited: Vec::with_capacity(axes),
         }
     }
 
@@ -259,6 +269,7 @@ impl Part {
         let Some(output) = &mut self.output else { return };
         if let Some(lips) = self.audio.as_ref().and_then(|audio| audio.lips.as_ref()).filter(|_| output.is_under_way) {
             let layer = *output.layer.get_or_insert_with(|| stage.mixer.add(lips));
+            stage.mixer.edit(layer).gives_way = true;
             stage.mixer.edit(layer).place_from(output.anchor as f64, stage.clock.rate());
         }
         let (Effect::Motion(motion), Some(layer)) = (&self.action.effect, output.layer) else { return };

@@ -23,7 +23,7 @@ impl Performance {
     /// Notices what is late, and solves again if anything is.
     pub(super) fn keep_time(&mut self, bench: &mut Workbench, stage: &mut Stage) {
         if self.paused_since.is_some() {
-            return;
+            return self.publish(bench);
         }
         for index in 0..self.plan.parts.len() {
             self.mind_goal(index, bench, stage);
@@ -78,8 +78,9 @@ impl Performance {
     }
 
     /// The whole plan moves on by the length of the pause, as if its clock had stood still.
-    pub(super) fn resume(&mut self, now: Tick) {
-        let Some(since) = self.paused_since.take() else { return };
+    pub(super) fn resume(&mut self, stage: &mut Stage) {
+        let (Some(since), now) = (self.paused_since.take(), stage.now) else { return };
+        stage.targets_moved = true;
         self.plan.origin += now - since;
         for part in &mut self.plan.parts {
             part.times.iter_mut().for_each(|time| *time += now - since);

@@ -76,7 +76,7 @@ impl Scheduler {
     }
 
     /// Whether a `wait_until` holds by now, or may come to hold with no further frame.
-    pub(super) fn awaits_condition(&self, stage: &Stage) -> bool {
+    pub(crate) fn awaits_condition(&self, stage: &Stage) -> bool {
         let waiting = self.queue.conditional.iter().filter_map(|number| self.waiting.get(number));
         waiting.filter(|each| each.paused_since.is_none()).any(|each| {
             let state = each.state(stage);

@@ -40,7 +40,7 @@ impl Scheduler {
             Reflex::ResumeSpeech => {
                 let is_meant = |&number: &u64| self.find(number).is_some_and(|other| other.intent.priority <= priority);
                 for number in self.hushed.keys().copied().filter(is_meant).collect::<Vec<_>>() {
-                    self.resume_hushed(number, &format!("Resumed by {id}."), stage);
+                    self.resume_hushed(number, Some(&id), stage);
                 }
             }
             Reflex::LowerVolume(seconds) => {
@@ -106,11 +106,13 @@ impl Scheduler {
         until.is_some()
     }
 
-    pub(super) fn resume_hushed(&mut self, number: u64, note: &str, stage: &mut Stage) {
+    pub(super) fn resume_hushed(&mut self, number: u64, by: Option<&Name>, stage: &mut Stage) {
         self.end_hush(number);
         self.with(number, stage, |speaker, _, stage| {
-            speaker.resume(stage.now);
-            stage.decide(&speaker.ticket, Step::Schedule, note.into());
+            speaker.resume(stage);
+            if let Some(by) = by {
+                stage.decide(&speaker.ticket, Step::Schedule, format!("Resumed by {by}."));
+            }
         });
         self.queue.has_changed = true;
     }

@@ -49,7 +49,7 @@ impl SimulatedBody {
             positions: body.rest(),
             pose: FloorPose::default(),
             measurement: Measurement { positions: body.rest(), pose: FloorPose::default() },
-            speaker: Speaker::default(),
+            speaker: Speaker::new(),
             delayed: Vec::with_capacity(16),
             goals_taken: 0,
             lights: None,

@@ -53,6 +53,10 @@ impl From<Audio> for Clip {
 }
 
 impl Speaker {
+    pub(super) fn new() -> Self {
+        Self { playing: Vec::with_capacity(4), ..Self::default() }
+    }
+
     pub(super) fn add_recording(&mut self, name: Name, audio: Audio) {
         self.recordings.insert(name, audio.into());
     }

@@ -223,3 +223,15 @@ fn two_lexemes_at_once_hide_the_resting_face_only_once() {
     let run = play("avatar", [bml("shift", "<faceShift id='f' lexeme='RAISE_BROWS'/>"), bml("b", both).at(2.0)]);
     assert_near(run.offset("brow.left.lift", 3.0), block("avatar", both).offset("brow.left.lift", 1.0), 1e-9);
 }
+
+#[test]
+fn a_point_of_a_paused_block_is_waited_for() {
+    let blocks = [
+        bml("talk", "<speech id='s'><text>It is a very long way over <sync id='m'/>there.</text></speech>"),
+        bml("nod", "<head id='h' lexeme='NOD' stroke='talk:s:m'/>"),
+        control("pause", "talk").at(0.2),
+        control("resume", "talk").at(4.0),
+    ];
+    let run = on("emys").play(blocks);
+    assert_near(run.peak_time("head.pitch", ALWAYS), run.word("talk", "there"), TICK);
+}

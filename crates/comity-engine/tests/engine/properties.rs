@@ -86,6 +86,24 @@ fn after_any_script_a_replacing_block_brings_the_body_to_rest() {
 }
 
 #[test]
+fn whatever_was_going_on_a_stop_or_silence_leaves_the_body_still_and_quiet() {
+    for_each_seed(4000..4049, |rig, script| {
+        let mut frames = script.frames(25);
+        let halt = frames.iter().map(time).fold(0.0, f64::max) / 2.0;
+        if script.chance(0.5) {
+            frames.push(autonomy("silent").with(json!({"source": "supervisor"})).at(halt));
+        } else {
+            let undoes = |frame: &Value| ["EmergencyRelease", "EmergencyAction"].contains(&kind(frame));
+            frames.retain(|frame| time(frame) < halt - TICK || !undoes(frame));
+            frames.push(emergency_stop().at(halt));
+        }
+        let run = misbehaving(rig, script).until(halt + 10.0).play(frames);
+        assert_eq!(run.size(halt + 1.5..run.end()), 0.0, "{run}");
+        assert_eq!(run.loudness(halt + TICK..run.end()), 0.0, "{run}");
+    });
+}
+
+#[test]
 fn two_runs_are_equal_and_equal_their_replay() {
     for_each_seed(3000..3021, |rig, script| {
         let (rig, frames) = (misbehaving(rig, script), script.frames(20));

@@ -180,3 +180,45 @@ fn a_near_goal_is_reached_from_any_side_and_with_any_heading() {
         run.assert_all_succeeded();
     }
 }
+
+#[test]
+fn a_resumed_look_finds_someone_who_moved_during_the_pause() {
+    let gaze = look("look", "ada").with(json!({"duration": 4}));
+    let moves = [control("pause", "look").at(1.0), person("ada", 2.0, -1.0).at(2.0), control("resume", "look").at(3.0)];
+    let run = on("desktop").play([person("ada", 2.0, 1.0), gaze].into_iter().chain(moves));
+    assert!(run.miss("eyes", [2.0, 1.0, 1.6], 2.9) < 0.02 && run.miss("eyes", [2.0, -1.0, 1.6], 5.0) < 0.02);
+}
+
+#[test]
+fn a_base_follows_someone_who_walks_round_behind_it_without_spinning_back() {
+    let place = |time: f64| libm::sincos(2.2 + 0.3 * time);
+    for body in ["mobile", "flash"] {
+        let walk = (0..80)
+            .map(|step| f64::from(step) * 0.1)
+            .map(|time| person("ada", 2.0 * place(time).1, 2.0 * place(time).0).at(time));
+        let run = on(body).play(walk.chain([look("look", "ada").with(json!({"duration": 7}))]));
+        for time in [3.0, 4.0, 5.0, 6.0, 7.0] {
+            let seen = run
+                .place("eyes", time)
+                .inverse_transform_point(&[2.0 * place(time).1, 2.0 * place(time).0, 1.6].into());
+            assert!(libm::atan2(seen.y, seen.x).abs() < 0.3, "{body} sees her at {seen} at {time} s");
+        }
+    }
+}
+
+#[test]
+fn a_drive_that_takes_the_base_from_a_look_still_arrives() {
+    for body in BASES {
+        let go = drive("go", [1.5, 0.0, 0.0]).with(json!({"priority": "operator"})).at(2.0);
+        let run = on(body).play([look("look", [-2.0, 1.0, 1.0]).with(json!({"on_preempt": "end"})), go]);
+        assert!(run.last_pose().distance_to(1.5, 0.0) < 0.06 && run.last_pose().theta.abs() < 0.05, "{body}");
+    }
+}
+
+#[test]
+fn a_finger_points_true_when_it_is_asked_for_just_as_a_drive_ends() {
+    let target = [2.0, -2.0, 1.2];
+    let point = gesture("point", "point").with(json!({"target": target, "after": ["go"]}));
+    let run = on("flash").play([drive("go", [1.0, 1.0]), point]);
+    assert!(run.miss("hand.right", target, run.sync("point", "gesture:stroke")) < 0.05);
+}

@@ -163,3 +163,30 @@ fn a_speaker_that_goes_down_in_mid_sentence_hands_over_to_the_screen() {
     assert_eq!(run.loudness(1.0..ALWAYS.end), 0.0);
     assert_eq!(run.words("line"), ["Good", "morning", "and", "welcome", "to", "the", "museum"]);
 }
+
+#[test]
+fn a_gesture_does_not_cover_its_own_requests_words_on_the_screen() {
+    let greet = behavior("greet", json!({"speech": {"text": LINE}, "gesture": {"type": "wave_hello"}}));
+    let run = on("desktop").play([unavailable(&["speaker"]), greet]);
+    let speaking = (run.sync("greet", "speech:end") / TICK) as usize;
+    assert!(run.screens[..speaking].iter().all(|screen| screen.as_ref().is_some_and(|screen| screen.text.is_some())));
+    assert!(run.size(ALWAYS) > 0.1);
+}
+
+#[test]
+fn a_stroke_waits_for_its_word_while_the_speech_is_preempted() {
+    let aside = say("aside", "Just a moment, please.").with(json!({"priority": "operator"}));
+    for at in [0.3, 0.8, 1.2] {
+        let run = on("emys").play([nod_on(LINE, "museum"), aside.clone().at(at)]);
+        assert!(run.word("line", "museum") > run.ended("aside"));
+        assert_near(run.peak_time("head.pitch", ALWAYS), run.word("line", "museum"), 0.05);
+    }
+}
+
+#[test]
+fn a_smiling_greeting_strains_no_joint() {
+    let parts = json!({"speech": {"text": "Hello, my friend."}, "gesture": {"type": "wave_hello"}, "expression": {"type": "joy"}});
+    for body in ["flash", "avatar"] {
+        assert_eq!(on(body).play([behavior("greet", parts.clone())]).all("LimitReached"), [] as [&Value; 0], "{body}");
+    }
+}
