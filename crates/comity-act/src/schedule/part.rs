@@ -185,7 +185,7 @@ impl Part {
         let must_cancel = match &self.action.effect {
             Effect::Drive(_) => {
                 stage.mixer.drive(0.0, 0.0);
-                !is_finished
+                !is_complete
             }
             Effect::Show { lasting, .. } => !(is_complete && *lasting),
             _ => !is_finished,

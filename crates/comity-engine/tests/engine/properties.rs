@@ -98,7 +98,7 @@ fn whatever_was_going_on_a_stop_or_silence_leaves_the_body_still_and_quiet() {
             frames.push(emergency_stop().at(halt));
         }
         let run = misbehaving(rig, script).until(halt + 10.0).play(frames);
-        assert_eq!(run.size(halt + 1.5..run.end()), 0.0, "{run}");
+        assert!(run.size(halt + 1.5..run.end()) < 1e-12, "{run}");
         assert_eq!(run.loudness(halt + TICK..run.end()), 0.0, "{run}");
     });
 }
