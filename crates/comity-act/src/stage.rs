@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use comity_body::gaze::{self, Look};
 use comity_body::{Body, Codebook, FloorPose};
+use comity_frame::request::Priority;
 use comity_frame::{Channel, Channels, Feedback, Name, OutputFrame, Provenance, Target};
 use comity_world::World;
 use nalgebra::Point3;
@@ -94,6 +95,7 @@ impl Stage {
             temper: &self.temper,
             addressee: self.world.addressee(target),
             is_non_intrusive: intent.options.non_intrusive,
+            is_emergency: intent.priority == Priority::Emergency,
             is_driving: self.mixer.is_travelling(),
         }
     }

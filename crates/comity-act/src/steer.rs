@@ -6,7 +6,8 @@ use comity_body::{Base, FloorPose, wrap_angle};
 use comity_frame::{Place, Reason, Target};
 use comity_world::World;
 
-use crate::Obstacle;
+use crate::mix::Travel;
+use crate::{Clock, Obstacle, Tick};
 
 /// Metres and radians within which it has arrived.
 const ARRIVED: f64 = 0.015;
@@ -23,6 +24,8 @@ const BRAKING: f64 = 0.4;
 const PATIENCE: f64 = 4.0;
 /// Radians of turning on the spot that count as progress.
 const LONGEST_SPIN: f64 = 4.0 * PI;
+/// Ticks. The rest of a longer drive is reckoned from its speed.
+const LONGEST_REHEARSAL: Tick = 12_000;
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -50,6 +53,7 @@ pub enum Aim {
     },
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Steering {
     /// Forward and turning speeds.
     Go(f64, f64),
@@ -58,14 +62,24 @@ pub(crate) enum Steering {
 
 impl Course {
     pub fn new(aim: Aim, speed: f64, speed_near_person: f64, world: &World) -> Self {
-        let goal = aim.goal(world).unwrap_or(Place { x: world.pose.x, y: world.pose.y, theta: None });
+        let goal = aim.goal(world.pose, world).unwrap_or(Place { x: world.pose.x, y: world.pose.y, theta: None });
         Self { aim, goal, speed, speed_near_person, has_arrived: false, is_reversing: false, progress: None, spun: 0.0 }
     }
 
-    /// Seconds that it should take.
-    pub(crate) fn estimate(&self, base: &Base, from: FloorPose) -> f64 {
-        let turns = from.bearing_to(self.goal.x, self.goal.y).abs() + self.goal.theta.map_or(0.0, |_| 0.5);
-        from.distance_to(self.goal.x, self.goal.y) / self.speed + 2.0 * turns / base.max_turn_rate + 2.0
+    /// Ticks that it will take if nothing moves, found by driving it in imagination, so that other parts can be
+    /// timed to its end.
+    pub(crate) fn estimate(&self, base: &Base, world: &World, mut travel: Travel, clock: Clock) -> Tick {
+        let (mut course, mut pose, seconds) = (self.clone(), world.pose, clock.seconds(1));
+        for tick in 1..=LONGEST_REHEARSAL {
+            let Some(steering) = course.head_from(pose, base, world) else { return tick };
+            travel.wanted = if let Steering::Go(forward, turn) = steering { [forward, turn] } else { [0.0; 2] };
+            if !travel.is_moving() && matches!(steering, Steering::Done) {
+                return tick;
+            }
+            travel.advance(base, seconds);
+            pose = pose.advanced(travel.velocity[0] * seconds, travel.velocity[1] * seconds);
+        }
+        LONGEST_REHEARSAL + clock.at_least(pose.distance_to(course.goal.x, course.goal.y) / self.speed)
     }
 
     pub(crate) fn distance(&self) -> f64 {
@@ -78,11 +92,13 @@ impl Course {
     }
 
     pub(crate) fn steer(&mut self, base: &Base, world: &World, is_held_back: bool) -> Result<Steering, Obstacle> {
-        let pose = world.pose;
         let lost = || Obstacle::lasting(Reason::TargetLost, "the target went out of sight");
-        self.goal = self.aim.goal(world).ok_or_else(lost)?;
-        self.watch_progress(pose, world.now, is_held_back)?;
+        let steering = self.head_from(world.pose, base, world).ok_or_else(lost)?;
+        self.watch_progress(world.pose, world.now, is_held_back).map(|()| steering)
+    }
 
+    fn head_from(&mut self, pose: FloorPose, base: &Base, world: &World) -> Option<Steering> {
+        self.goal = self.aim.goal(pose, world)?;
         let (distance, bearing) =
             (pose.distance_to(self.goal.x, self.goal.y), pose.bearing_to(self.goal.x, self.goal.y));
         let keeps_facing = self.goal.theta.is_some_and(|theta| wrap_angle(theta - pose.theta).abs() < FRAC_PI_2);
@@ -106,13 +122,16 @@ impl Course {
             |error: f64| error.signum() * ease(error.abs(), 0.7 * base.max_turn_rate, braking * 2.0 / base.track, 2.5);
         if self.has_arrived {
             let error = self.goal.theta.map_or(0.0, |theta| wrap_angle(theta - pose.theta));
-            return Ok(if error.abs() < FACING { Steering::Done } else { Steering::Go(0.0, turn(error)) });
+            return Some(if error.abs() < FACING { Steering::Done } else { Steering::Go(0.0, turn(error)) });
         }
-        let nearest =
-            world.present_people().filter_map(|(_, person)| world.distance_to(person)).fold(f64::INFINITY, f64::min);
+        let nearest = world
+            .present_people()
+            .filter_map(|(_, person)| person.position)
+            .map(|eyes| pose.distance_to(eyes.x, eyes.y))
+            .fold(f64::INFINITY, f64::min);
         let polite = (self.speed_near_person.powi(2) + 2.0 * braking * (nearest - NEAR_PERSON - 0.1).max(0.0)).sqrt();
         let speed = ease(distance, self.speed.min(polite), braking, 1.8) * (1.0 - bearing.abs() / ALIGNED).max(0.0);
-        Ok(Steering::Go(if reverses { -speed } else { speed }, turn(bearing)))
+        Some(Steering::Go(if reverses { -speed } else { speed }, turn(bearing)))
     }
 
     fn watch_progress(&mut self, pose: FloorPose, now: f64, is_held_back: bool) -> Result<(), Obstacle> {
@@ -132,12 +151,12 @@ impl Course {
 }
 
 impl Aim {
-    fn goal(&self, world: &World) -> Option<Place> {
+    fn goal(&self, pose: FloorPose, world: &World) -> Option<Place> {
         match self {
             Self::Place(place) => Some(*place),
             Self::Near { target, distance, side } => {
                 let point = world.find(target).point()?;
-                let side = side.unwrap_or_else(|| libm::atan2(world.pose.y - point.y, world.pose.x - point.x));
+                let side = side.unwrap_or_else(|| libm::atan2(pose.y - point.y, pose.x - point.x));
                 let (sin, cos) = libm::sincos(side);
                 let theta = (*distance > 0.05).then(|| wrap_angle(side + PI));
                 Some(Place { x: point.x + distance * cos, y: point.y + distance * sin, theta })

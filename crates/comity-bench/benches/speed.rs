@@ -22,9 +22,9 @@ fn main() {
     println!("\nTicks with no input, in that minute");
     for (name, sightings) in [("someone seen 10 times a second", 10), ("someone who stands still", 0)] {
         let counts = count_allocations(simulation(&setup, busy_minute(sightings), Some(MINUTE)));
-        let (allocating, quiet, admissions) =
-            (counts.quiet_ticks_that_allocated, counts.quiet_ticks, counts.admissions);
-        println!("  {name:32} {allocating} of {quiet} allocate; {admissions} more admit a queued request");
+        let (allocating, quiet, binding) =
+            (counts.quiet_ticks_that_allocated, counts.quiet_ticks, counts.binding_ticks);
+        println!("  {name:32} {allocating} of {quiet} allocate; {binding} more bind a waiting action");
     }
 
     println!("\nRequests that arrive at once, until the last has ended (median of 3 runs)");

@@ -1,8 +1,8 @@
 //! The workloads that the benchmarks and the allocation test share.
 
 use comity_engine::simulation::{Faults, Simulation};
-use comity_engine::{Event, Setup};
-use comity_frame::{Feedback, Frame};
+use comity_engine::{Event, Setup, Step};
+use comity_frame::Frame;
 use serde_json::{Value, json};
 
 pub const MINUTE: f64 = 60.0;
@@ -16,8 +16,9 @@ pub struct Allocations {
     pub quiet_ticks: u64,
     pub quiet_ticks_with_feedback: u64,
     pub quiet_ticks_that_allocated: u64,
-    /// Ticks on which a request that had been queued was bound and planned. They are not counted as quiet.
-    pub admissions: u64,
+    /// Ticks that bind an action which earlier input left waiting: a queued request, or a reach whose target has
+    /// moved. Binding allocates, and they are not counted as quiet.
+    pub binding_ticks: u64,
 }
 
 /// `flash`, with idle life.
@@ -67,19 +68,17 @@ pub fn backlog(count: usize) -> Vec<Frame> {
 pub fn count_allocations(mut simulation: Simulation) -> Allocations {
     let (mut counts, mut goes_on) = (Allocations::default(), true);
     while goes_on {
-        let (mut has_input, mut has_feedback, mut admits) = (false, false, false);
+        let (mut has_input, mut has_feedback, mut binds) = (false, false, false);
         let allocated = allocation_counter::measure(|| {
             goes_on = simulation.step(&mut |_, event| match event {
-                Event::Input { .. } => has_input = true,
-                Event::Output(frame) => {
-                    has_feedback = true;
-                    admits |= matches!(frame.feedback, Feedback::ActionStarted(_));
-                }
+                Event::Input { .. } | Event::End => has_input = true,
+                Event::Output(_) => has_feedback = true,
+                Event::Decision(decision) => binds |= decision.step == Step::Bind,
                 _ => {}
             });
         });
-        if !has_input && admits {
-            counts.admissions += 1;
+        if !has_input && binds {
+            counts.binding_ticks += 1;
         } else if !has_input {
             counts.quiet_ticks += 1;
             counts.quiet_ticks_with_feedback += u64::from(has_feedback);

@@ -3,13 +3,18 @@
 use comity_frame::Channels;
 use comity_frame::request::Influence;
 use nalgebra::{Point3, UnitQuaternion, Vector3};
+use smallvec::SmallVec;
 
 use crate::{Body, wrap_angle};
+
+/// A look is solved again on any tick in which the base turns, so its lists stay off the heap on all usual bodies.
+pub type Offsets = SmallVec<[(usize, f64); 16]>;
+type Turners = SmallVec<[Turner; 5]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     /// From rest, for every axis that may take part, so that a later look can replace this one axis by axis.
-    pub offsets: Vec<(usize, f64)>,
+    pub offsets: Offsets,
     /// Radians by which the body falls short, sideways and upward.
     pub miss: [f64; 2],
 }
@@ -49,7 +54,7 @@ const NEAREST: f64 = 3.0;
 
 /// One stage as this body has it.
 struct Turner {
-    axes: Vec<(usize, f64)>,
+    axes: Offsets,
     share: f64,
     /// Below zero and above it.
     room: [f64; 2],
@@ -73,17 +78,18 @@ pub fn solve(
     usable: Channels,
 ) -> Option<Look> {
     let mut turners = [YAW, PITCH].map(|stages| turners(body, stages, influence, usable));
-    if turners.iter().all(Vec::is_empty) {
+    if turners.iter().all(Turners::is_empty) {
         return None;
     }
     let eyes = body.frames.get("eyes");
-    let swing = eyes.map_or(0.0, |eyes| body.place(eyes, &body.rest()).translation.vector.xy().norm());
+    let rest: SmallVec<[f64; 64]> = body.axes.iter().map(|axis| axis.rest).collect();
+    let swing = eyes.map_or(0.0, |eyes| body.place(eyes, &rest).translation.vector.xy().norm());
     let far_aim = aim * (NEAREST * swing / aim.coords.xy().norm().max(1e-9)).max(1.0);
     let mut wanted = [libm::atan2(aim.y, aim.x) + offset[0], 0.0];
     let mut miss = [0.0; 2];
     for _ in 0..ITERATIONS {
         let given = [0, 1].map(|direction| share_out(&mut turners[direction], wanted[direction]));
-        let mut positions = body.rest();
+        let mut positions = SmallVec::<[f64; 64]>::from_slice(&rest);
         for turner in turners.iter().flatten().filter(|turner| turner.is_on_chain) {
             turner.axes.iter().for_each(|&(axis, share)| positions[axis] += share * turner.angle);
         }
@@ -103,7 +109,7 @@ pub fn solve(
         // A small turn of the eyes swings a steep look far round, so its step is less. A role's pitch grows downward.
         wanted = [given[0] + miss[0] * libm::cos(looking[1]), given[1] - miss[1]];
     }
-    let mut offsets: Vec<(usize, f64)> = Vec::new();
+    let mut offsets = Offsets::new();
     for turner in turners.iter().flatten() {
         for &(axis, share) in &turner.axes {
             match offsets.iter_mut().find(|(each, _)| *each == axis) {
@@ -115,14 +121,14 @@ pub fn solve(
     Some(Look { offsets, miss })
 }
 
-fn turners(body: &Body, stages: &[Stage], influence: Option<Influence>, usable: Channels) -> Vec<Turner> {
-    let axes_of = |stage: &Stage| -> Vec<_> {
+fn turners(body: &Body, stages: &[Stage], influence: Option<Influence>, usable: Channels) -> Turners {
+    let axes_of = |stage: &Stage| -> Offsets {
         stage.roles.iter().filter_map(|role| body.role(role, usable)).flatten().copied().collect()
     };
     // A body that lacks the joints that were asked for uses the nearest that it has.
     let nearest = stages.iter().find(|stage| !axes_of(stage).is_empty()).map(|stage| stage.level);
     let farthest = influence.unwrap_or(Influence::Whole).max(nearest.unwrap_or(Influence::Eyes));
-    let chain: Vec<usize> = body.frames.get("eyes").into_iter().flat_map(|eyes| body.chain(eyes)).collect();
+    let chain: SmallVec<[usize; 16]> = body.frames.get("eyes").into_iter().flat_map(|eyes| body.chain(eyes)).collect();
     let turner = |stage: &Stage| {
         let axes = Some(axes_of(stage)).filter(|axes| !axes.is_empty())?;
         let is_asked_for = stage.level == Influence::Whole && influence == Some(Influence::Whole);

@@ -29,6 +29,8 @@ pub struct Fit {
     pub size: f64,
     /// The size that must still fit in the joints' ranges, so that a good mood always shows.
     pub headroom: f64,
+    /// The share of each joint's room that it may use, at any size.
+    pub ceiling: f64,
     /// Moves are written for the right.
     pub hand: Hand,
     pub repetitions: u32,
@@ -129,7 +131,7 @@ fn resize(body: &Body, clip: &mut Clip, fit: &Fit) {
         let gains = [-1.0, 1.0].map(|side| {
             let peak = clip.keys.iter().map(|key| key.values[column] * side).fold(1e-12, f64::max);
             let most = body.axes[axis].room(side) / peak;
-            (fit.size * (most / fit.headroom).min(1.0)).min(most)
+            (fit.size * (most / fit.headroom).min(1.0)).min(most * fit.ceiling)
         });
         clip.keys
             .iter_mut()

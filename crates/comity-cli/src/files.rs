@@ -51,6 +51,7 @@ pub fn read_frames(paths: &[PathBuf]) -> Result<Vec<Frame>, Unusable> {
             list.read(&read_text(path)?, format).map_err(|problem| Unusable(problem.in_file(path.display())))?;
         warnings.iter().for_each(|warning| tell(format_args!("warning: {}", warning.in_file(path.display()))));
     }
+    list.dangling_ids().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     Ok(list.into_frames())
 }
 

@@ -9,7 +9,7 @@ mod setup;
 pub mod simulation;
 pub mod trace;
 
-pub use comity_act::{Decision, Measurement, Sender, Setpoints};
+pub use comity_act::{Decision, Measurement, Sender, Setpoints, Step};
 pub use driver::Driver;
 pub use engine::{Engine, Input};
 pub use session::{Event, Session};

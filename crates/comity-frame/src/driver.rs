@@ -136,6 +136,7 @@ pub enum Report {
 pub enum AudioFault {
     UnsupportedLanguage,
     NothingToSay,
+    TooLong,
     UnknownSound,
     /// Trying again may help.
     Other,

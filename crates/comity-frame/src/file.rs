@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use crate::document::{self, Holds, Position, Problem};
 use crate::input::BML_TYPE;
-use crate::{Frame, Name, bml, limits};
+use crate::suggest::unknown;
+use crate::{Frame, Message, Name, bml, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -25,6 +26,8 @@ pub struct FrameList {
 
 /// A sensor log repeats its own property on every line, and one warning says it all.
 const MOST_WARNINGS: usize = 20;
+/// How the id of a request that had none begins.
+const GIVEN_ID: &str = "request-";
 
 impl Format {
     pub const EXTENSIONS: &str = ".jsonl, .json, .yaml, .xml or .bml";
@@ -89,12 +92,24 @@ impl FrameList {
         Ok(warnings)
     }
 
+    /// A warning for each id that a control frame or an `after` names, and that no frame has.
+    pub fn dangling_ids(&self) -> Vec<String> {
+        let named = self.frames.iter().flat_map(|frame| match &frame.message {
+            Message::Control(control) => std::slice::from_ref(&control.request),
+            Message::Request(request) => &request.options.after,
+            _ => &[],
+        });
+        let dangling: BTreeSet<_> = named.filter(|id| !self.ids.contains(*id) && !id.starts_with(GIVEN_ID)).collect();
+        let warning = |id: &Name| unknown("request", id, self.ids.iter().map(|known| &**known));
+        dangling.into_iter().take(MOST_WARNINGS).map(warning).collect()
+    }
+
     /// In order of time, ties in the order given. Each request has an id, which no other frame has.
     pub fn into_frames(mut self) -> Vec<Frame> {
         self.frames.sort_by(|a, b| (a.timestamp.0 + 0.0).total_cmp(&(b.timestamp.0 + 0.0)));
         let mut unused =
-            (1..).map(|number| Name::from(&*format!("request-{number}"))).filter(|id| !self.ids.contains(id));
-        for frame in self.frames.iter_mut().filter(|frame| matches!(frame.message, crate::Message::Request(_))) {
+            (1..).map(|number| Name::from(&*format!("{GIVEN_ID}{number}"))).filter(|id| !self.ids.contains(id));
+        for frame in self.frames.iter_mut().filter(|frame| matches!(frame.message, Message::Request(_))) {
             frame.id = frame.id.take().or_else(|| unused.next());
         }
         self.frames

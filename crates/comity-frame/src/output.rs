@@ -188,6 +188,7 @@ pub enum Reason {
     UnsupportedBehaviour,
     UnsupportedLanguage,
     NothingToSay,
+    TooLongToSay,
     SpeakerUnavailable,
     ScreenUnavailable,
     LightsUnavailable,

@@ -90,6 +90,9 @@ macro_rules! part {
         $(#[$doc])*
         pub struct $name {
             $($fields)*
+            /// The coordinates of its own target, when they are not the request's.
+            pub frame_id: Option<Name>,
+            pub captured_at: Option<Seconds>,
             $(#[serde(rename = $point)] pub $pin: Option<SyncRef>,)*
         }
 

@@ -14,6 +14,8 @@ use crate::sentence::sentences;
 use crate::{Audio, sample_count, seconds};
 
 const VOICE_NAME: &str = "kal";
+/// Numbers take many times longer to say than words of their length, so a limit on text is not enough.
+const LONGEST_MINUTES: f64 = 45.0;
 
 /// Speaks English with Flite's 16 kHz diphone voice, which is compiled in.
 pub struct Voice {
@@ -36,6 +38,9 @@ pub enum VoiceError {
     /// The text is empty, or only punctuation and emoji.
     #[error("the text has no words to say")]
     NothingToSay,
+    /// Said aloud, the text goes on for too long.
+    #[error("the text takes over {LONGEST_MINUTES} minutes to say; split it up")]
+    TooLong,
 }
 
 impl Voice {
@@ -63,6 +68,9 @@ impl Voice {
             for phrase in phrases(&analysis, &sentence.words, samples) {
                 timeline.append(pause, &phrase);
                 pause = clause_pause;
+            }
+            if seconds(timeline.samples.len()) > LONGEST_MINUTES * 60.0 {
+                return Err(VoiceError::TooLong);
             }
             if !sentence.continues {
                 pause = sentence_pause;

@@ -34,7 +34,7 @@ pub(super) fn look(want: &GazeWant, usable: Channels, situation: &Situation<'_>)
     let is_base = |axis: usize| body.axes[axis].channel == Channel::Base;
     let uses_base = look.offsets.iter().any(|&(axis, offset)| is_base(axis) && offset.abs() > 1e-3)
         || look.offsets.iter().all(|&(axis, _)| is_base(axis));
-    look.offsets.retain(|&(axis, _)| uses_base || !is_base(axis));
+    look.offsets.retain(|&mut (axis, _)| uses_base || !is_base(axis));
 
     let (hold, haste) = match want.pattern {
         GazePattern::Steady => (2.0, 1.0),

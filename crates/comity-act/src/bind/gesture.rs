@@ -34,14 +34,15 @@ impl GestureExpert for Standard {
         let written = realization.motion().unwrap_or(&still);
         let target = target(choice, written.reach, situation);
         let usable = situation.usable();
+        let (shaped, headroom) = match (entry.kind, situation.rules.bounds.get(&Shaped::Size)) {
+            (Kind::Gesture, Some([_, most])) => (situation.shaping.factor(Shaped::Size), most.0),
+            _ => (1.0, 1.0),
+        };
         let fit = Fit {
             size: size(choice, situation),
-            headroom: situation
-                .rules
-                .bounds
-                .get(&Shaped::Size)
-                .filter(|_| entry.kind == Kind::Gesture)
-                .map_or(1.0, |bounds| bounds[1].0),
+            headroom,
+            // Intensity may take half of the room that is kept for mood, so that each of the two always shows.
+            ceiling: (shaped / headroom).sqrt().min(1.0),
             hand: choice.hand,
             repetitions: want.repetitions.or(entry.defaults.repetitions.map(|count| count.0)).unwrap_or(1),
             usable: if situation.state.is_driving { (usable - Channel::Base) | choice.needs } else { usable },
@@ -172,7 +173,7 @@ fn target(choice: &Choice<'_>, reach: Option<Reach>, situation: &Situation<'_>) 
     } else {
         let body = situation.body;
         let eyes = body.frames.get("eyes").map(|eyes| body.place(eyes, &body.rest()).translation.z);
-        Point3::new(2.0, 0.8 * side, eyes.map_or(1.1, |height| height.min(1.1)))
+        Point3::new(1.2, 1.8 * side, eyes.map_or(1.1, |height| height.min(1.1)))
     };
     (choice.want.target.clone())
         .or_else(|| Some(Target::Named(addressee?.0.clone())))

@@ -9,6 +9,7 @@ use super::{MotionExpert, Situation, Standard};
 use crate::action::{Action, Effect, Phase};
 use crate::guard::PERSON_CLEARANCE;
 use crate::intent::{DriveGoal, DriveWant};
+use crate::mix::Travel;
 use crate::rules::Effect as Shaped;
 use crate::steer::{Aim, Course};
 use crate::{Obstacle, Step};
@@ -63,7 +64,7 @@ impl MotionExpert for Standard {
                 return Err(Obstacle::lasting(Reason::PathBlocked, format!("the straight path passes too near {id}")));
             }
         }
-        let expected = situation.clock.at_least(course.estimate(&base, world.pose));
+        let expected = course.estimate(&base, world, Travel::default(), situation.clock);
         Ok(Action::span("straight_path".into(), Effect::Drive(course), Phase::Fixed, expected).needing(Channel::Base))
     }
 }

@@ -8,7 +8,7 @@ use comity_frame::driver::{AudioSource, Goal};
 use comity_frame::primitive::{Primitive, Screen};
 use comity_frame::request::{Tempo, Volume};
 use comity_frame::suggest::{same_name, unknown};
-use comity_frame::{Channel, Channels, Name, Reason};
+use comity_frame::{Channel, Channels, Name, Reason, Target};
 
 use super::compatibility::supported;
 use super::{Situation, SpeechExpert, Standard};
@@ -27,6 +27,14 @@ const MOUTH_RELEASE: f64 = 0.12;
 
 impl SpeechExpert for Standard {
     fn speak(&self, want: &SpeechWant, situation: &Situation<'_>) -> Result<Action, Obstacle> {
+        // Someone who has stepped out of sight, or whose place is not known, can still be spoken to.
+        let is_known =
+            |target: &&Target| matches!(target, Target::Named(id) if situation.state.world.people.contains_key(id));
+        want.speech
+            .target
+            .iter()
+            .filter(|target| !is_known(target))
+            .try_for_each(|target| situation.locate(target).map(drop))?;
         situation.require(Channel::Voice)?;
         let (speech, shaping) = (&want.speech, &situation.shaping);
         let voice = situation.body.capabilities.speech.clone().unwrap_or_default();
@@ -99,7 +107,7 @@ pub(super) fn volume(asked: Option<f64>, factor: f64, situation: &Situation<'_>)
         }
         (None, None) => Volume::MEDIUM.0 * factor,
     };
-    let is_hushed = situation.state.temper.is_hushed(situation.state.world.now);
+    let is_hushed = !situation.state.is_emergency && situation.state.temper.is_hushed(situation.state.world.now);
     if is_hushed {
         situation.note(Step::Realize, format!("It was asked to lower its voice a moment ago: volume × {HUSH:.2}."));
     }

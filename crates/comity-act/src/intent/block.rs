@@ -16,6 +16,7 @@ pub(super) fn compile(intent: &mut Intent, request: &Name, block: &Block) {
     let wishes = block.behaviours.iter().map(|each| Wish {
         id: each.id.clone(),
         required: each.required,
+        ends_with_another: false,
         want: want(&each.kind),
     });
     intent.wishes.extend(wishes);

@@ -12,7 +12,7 @@ use comity_frame::request::{
     Request, Speech, Volume,
 };
 use comity_frame::suggest::{same_name, unknown};
-use comity_frame::{Channel, Name, Place, Reason, SyncRef, Target};
+use comity_frame::{Channel, Name, Place, Reason, Seconds, SyncRef, Target};
 use comity_world::World;
 use nalgebra::{Isometry3, Point3, Vector3};
 use strum::VariantNames;
@@ -26,6 +26,7 @@ const REQUEST_START: SyncRef = SyncRef { point: None, offset: 0.0 };
 struct Compiler<'a> {
     intent: Intent,
     request: &'a Name,
+    world: &'a World,
     /// From the coordinates that the frame's positions are in.
     to_world: Isometry3<f64>,
     default_target: Option<&'a Target>,
@@ -43,6 +44,7 @@ pub(crate) fn compile(id: &Name, request: &Request, body: &Body, world: &World) 
     let mut compiler = Compiler {
         intent: Intent::new(action_name(ask), priority, options),
         request: id,
+        world,
         to_world: to_world.clone().unwrap_or_default(),
         default_target: None,
         pins: Vec::new(),
@@ -59,9 +61,7 @@ pub(crate) fn compile(id: &Name, request: &Request, body: &Body, world: &World) 
             }
             _ => compiler.intent.reflex = Some(Reflex::EmergencyStop),
         },
-        _ if let Err(unknown) = to_world => {
-            compiler.wish("request", Obstacle::lasting(Reason::UnknownFrame, unknown.to_string()).into(), []);
-        }
+        _ if let Err(unknown) = to_world => compiler.refuse(Reason::UnknownFrame, unknown.to_string()),
         Ask::Speech(speech) => compiler.speech(speech),
         Ask::Gesture(gesture) => compiler.gesture("gesture", gesture),
         Ask::Gaze(gaze) => compiler.gaze(gaze),
@@ -77,7 +77,7 @@ pub(crate) fn compile(id: &Name, request: &Request, body: &Body, world: &World) 
         }
         Ask::Behavior(behavior) => compiler.behavior(behavior),
         Ask::Primitive(primitive) => compiler.primitive(primitive, body),
-        Ask::Reactive(reactive) => compiler.reactive(reactive, world),
+        Ask::Reactive(reactive) => compiler.reactive(reactive),
         Ask::Bml(block) => block::compile(&mut compiler.intent, id, block),
     }
     let Compiler { mut intent, pins, .. } = compiler;
@@ -124,19 +124,47 @@ pub(super) fn inline(name: &str, kind: Kind, needs: Vec<Need>, primitive: Primit
     EntryWant { inline: Some(Arc::new(entry)), ..EntryWant::named(&name.into()) }
 }
 
+fn converted(target: &Target, to_world: &Isometry3<f64>) -> Target {
+    match target {
+        Target::Point(point) => Target::Point((to_world * Point3::from(*point)).into()),
+        Target::Named(_) => target.clone(),
+    }
+}
+
+fn targeted(target: Option<Target>, want: impl FnOnce(Target) -> Want) -> Want {
+    target.map_or_else(|| Obstacle::lasting(Reason::UnknownTarget, "no target is given").into(), want)
+}
+
 impl<'a> Compiler<'a> {
     fn wish<'p>(&mut self, id: &str, want: Want, pins: impl IntoIterator<Item = (&'static str, &'p SyncRef)>) {
         let id = Name::from(id);
         self.pins.extend(pins.into_iter().map(|(point, reference)| (SyncRef::to(&id, point), reference.clone())));
         // A behaviour can do without a gesture or a look, but not without its words.
-        self.intent.wishes.push(Wish { id, required: matches!(want, Want::Speech(_)), want });
+        self.intent.wishes.push(Wish { id, required: matches!(want, Want::Speech(_)), ends_with_another: false, want });
     }
 
     fn target(&self, own: &Option<Target>) -> Option<Target> {
-        own.as_ref().or(self.default_target).map(|target| match target {
-            Target::Point(point) => Target::Point((self.to_world * Point3::from(*point)).into()),
-            Target::Named(_) => target.clone(),
-        })
+        own.as_ref().or(self.default_target).map(|target| converted(target, &self.to_world))
+    }
+
+    /// A part may give its own target in coordinates of its own.
+    fn part_target(
+        &mut self,
+        own: &Option<Target>,
+        frame_id: &Option<Name>,
+        captured_at: Option<Seconds>,
+    ) -> Option<Target> {
+        let (Some(target), options) = (own, &self.intent.options) else { return self.target(own) };
+        let frame_id = if frame_id.is_some() { frame_id } else { &options.frame_id };
+        let to_world = self.world.to_world(frame_id, captured_at.or(options.captured_at)).unwrap_or_else(|unknown| {
+            self.refuse(Reason::UnknownFrame, unknown.to_string());
+            Isometry3::identity()
+        });
+        Some(converted(target, &to_world))
+    }
+
+    fn refuse(&mut self, reason: Reason, detail: String) {
+        self.wish("request", Obstacle::lasting(reason, detail).into(), []);
     }
 
     fn place(&self, place: Place) -> Place {
@@ -145,12 +173,11 @@ impl<'a> Compiler<'a> {
         Place { x: point.x, y: point.y, theta: facing.map(|facing| libm::atan2(facing.y, facing.x)) }
     }
 
-    fn targeted(&self, own: &Option<Target>, want: impl FnOnce(Target) -> Want) -> Want {
-        self.target(own).map_or_else(|| Obstacle::lasting(Reason::UnknownTarget, "no target is given").into(), want)
-    }
-
     fn speech(&mut self, speech: &Speech) {
-        let addressed = Box::new(Speech { target: self.target(&speech.target), ..speech.clone() });
+        let addressed = Box::new(Speech {
+            target: self.part_target(&speech.target, &speech.frame_id, speech.captured_at),
+            ..speech.clone()
+        });
         self.wish("speech", Want::Speech(SpeechWant { speech: addressed, marks: Vec::new() }), speech.pins());
     }
 
@@ -158,7 +185,7 @@ impl<'a> Compiler<'a> {
         let want = EntryWant {
             intensity: gesture.intensity.map(|share| share.0),
             duration: gesture.duration.map(|seconds| seconds.0),
-            target: self.target(&gesture.target),
+            target: self.part_target(&gesture.target, &gesture.frame_id, gesture.captured_at),
             hand: gesture.hand,
             repetitions: gesture.repetitions.map(|count| count.0),
             ..EntryWant::named(&gesture.gesture)
@@ -168,7 +195,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn gaze(&mut self, gaze: &Gaze) {
-        let want = self.targeted(&gaze.target, |target| {
+        let want = targeted(self.part_target(&gaze.target, &gaze.frame_id, gaze.captured_at), |target| {
             let duration = gaze.duration.map(|seconds| seconds.0);
             Want::Gaze(GazeWant { duration, pattern: gaze.pattern, ..GazeWant::at(target, gaze.influence) })
         });
@@ -177,7 +204,7 @@ impl<'a> Compiler<'a> {
 
     fn motion(&mut self, motion: &Motion) {
         let distance = motion.preferred_distance.or(motion.approach_distance).map(|distance| distance.0);
-        let want = self.targeted(&motion.target, |target| {
+        let want = targeted(self.part_target(&motion.target, &motion.frame_id, motion.captured_at), |target| {
             Want::Drive(DriveWant {
                 goal: DriveGoal::Approach { target, distance, angle: motion.approach_angle.map(|angle| angle.0) },
                 pace: motion.speed,
@@ -235,7 +262,7 @@ impl<'a> Compiler<'a> {
             PrimitiveAction::Known { primitive, target } => (primitive, target),
             PrimitiveAction::Unknown(name) => {
                 let detail = unknown("primitive", name, Primitive::VARIANTS.iter().copied());
-                return self.wish("request", Obstacle::lasting(Reason::UnknownAction, detail).into(), []);
+                return self.refuse(Reason::UnknownAction, detail);
             }
         };
         let needs = match primitive {
@@ -245,7 +272,7 @@ impl<'a> Compiler<'a> {
             Primitive::Look(look) => {
                 return self.wish(
                     "gaze",
-                    self.targeted(target, |target| Want::Gaze(GazeWant::at(target, look.influence))),
+                    targeted(self.target(target), |target| Want::Gaze(GazeWant::at(target, look.influence))),
                     [],
                 );
             }
@@ -266,7 +293,7 @@ impl<'a> Compiler<'a> {
         self.wish("gesture", Want::Entry(EntryWant { target: self.target(target), ..want }), []);
     }
 
-    fn reactive(&mut self, reactive: &Reactive, world: &World) {
+    fn reactive(&mut self, reactive: &Reactive) {
         let is = |name: &str| same_name(name, &reactive.action);
         let (duration, target) = (reactive.duration.map(|seconds| seconds.0), self.target(&reactive.target));
         let reflexes = [
@@ -278,7 +305,7 @@ impl<'a> Compiler<'a> {
         if let Some((_, reflex)) = reflexes.into_iter().find(|(name, _)| is(name)) {
             self.intent.reflex = Some(reflex);
         } else if is("turn_toward_speaker") {
-            let speaker = world.last_heard.as_ref().and_then(|heard| heard.speaker.clone());
+            let speaker = self.world.last_heard.as_ref().and_then(|heard| heard.speaker.clone());
             let want = match target.or(speaker.map(Target::Named)) {
                 Some(target) => Want::Gaze(GazeWant { duration, ..GazeWant::at(target, None) }),
                 None => Obstacle::lasting(Reason::UnknownTarget, "no known person has spoken").into(),

@@ -41,6 +41,8 @@ pub struct Wish {
     pub id: Name,
     /// The request fails without it.
     pub required: bool,
+    /// It is to be over by a point part-way through, or at the end of, another wish.
+    pub ends_with_another: bool,
     pub want: Want,
 }
 
@@ -193,7 +195,15 @@ impl Intent {
             };
             Moment { anchor, written: written.clone() }
         };
-        self.links.push(Link { subject: moment(subject), relation, reference: moment(reference), strength });
+        let link = Link { subject: moment(subject), relation, reference: moment(reference), strength };
+        if let (Anchor::Own { wish, point }, Anchor::Own { wish: other, point: other_point }) =
+            (&link.subject.anchor, &link.reference.anchor)
+        {
+            let is_late = matches!(&**point, "relax" | "end");
+            self.wishes[*wish].ends_with_another |=
+                is_late && relation != Relation::After && wish != other && &**other_point != "start";
+        }
+        self.links.push(link);
     }
 
     /// The other requests whose points it names.
@@ -236,6 +246,8 @@ impl SpeechWant {
             voice: None,
             language: None,
             target: None,
+            frame_id: None,
+            captured_at: None,
             start: None,
             end: None,
         };

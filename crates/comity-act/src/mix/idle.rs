@@ -114,7 +114,15 @@ fn entry_clip(name: &str, body: &Body, codebook: &Codebook) -> Option<Clip> {
     if name == "blink" && !realization.needs.iter().all(moves_face) {
         return None;
     }
-    let fit = Fit { size: 1.0, headroom: 1.0, hand: Hand::Right, repetitions: 1, usable, aim: Point3::origin() };
+    let fit = Fit {
+        size: 1.0,
+        headroom: 1.0,
+        ceiling: 1.0,
+        hand: Hand::Right,
+        repetitions: 1,
+        usable,
+        aim: Point3::origin(),
+    };
     Some(Stroke::fit(body, realization.motion()?, &fit)?.clip)
 }
 

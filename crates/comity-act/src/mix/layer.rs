@@ -19,6 +19,8 @@ pub(crate) struct Layer {
     pub knots: Vec<Knot>,
     pub gain: f64,
     pub muted: Channels,
+    /// One axis that plays at only a share of its offset.
+    pub eased: Option<(usize, f64)>,
     pub cover: Option<Cover>,
     /// A paused layer stays as it was at this tick.
     pub frozen_at: Option<f64>,
@@ -59,6 +61,7 @@ impl Layer {
             if offset == 0.0 || (self.muted | held).contains(joint.channel) {
                 return;
             }
+            let offset = offset * self.eased.filter(|&(eased, _)| eased == axis).map_or(1.0, |(_, share)| share);
             let room = if offset > 0.0 { joint.max - pose[axis] } else { pose[axis] - joint.min };
             let is_cramped = self.gives_way && room < joint.room(offset);
             pose[axis] += self.gain * offset * if is_cramped { (room / joint.room(offset)).max(0.0) } else { 1.0 };

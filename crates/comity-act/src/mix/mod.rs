@@ -18,7 +18,7 @@ use blend::{Blend, Motion, QUICKEST};
 pub(crate) use idle::Idle;
 pub use idle::IdleLife;
 pub(crate) use layer::{Cover, Layer, LayerId};
-use travel::Travel;
+pub(crate) use travel::Travel;
 
 use crate::action::Resting;
 use crate::guard::Guard;
@@ -89,6 +89,7 @@ impl Mixer {
             knots,
             gain: 1.0,
             muted: Channels::NONE,
+            eased: None,
             cover: None,
             frozen_at: None,
             gives_way: false,
@@ -154,6 +155,10 @@ impl Mixer {
 
     pub(crate) fn drive(&mut self, forward: f64, turn: f64) {
         self.travel.wanted = [forward, turn];
+    }
+
+    pub(crate) fn travel(&self) -> Travel {
+        self.travel
     }
 
     pub(crate) fn is_travelling(&self) -> bool {

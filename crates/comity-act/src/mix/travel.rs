@@ -7,23 +7,23 @@ const RISE_TIME: f64 = 0.2;
 
 /// Forward, then turning.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Travel {
+pub(crate) struct Travel {
     pub wanted: [f64; 2],
     pub velocity: [f64; 2],
     acceleration: [f64; 2],
 }
 
 impl Travel {
-    pub(super) fn is_moving(&self) -> bool {
+    pub(crate) fn is_moving(&self) -> bool {
         self.wanted != [0.0; 2] || self.velocity != [0.0; 2]
     }
 
     /// Takes the velocity that the guard let through.
-    pub(super) fn overrule(&mut self, velocity: [f64; 2]) {
+    pub(crate) fn overrule(&mut self, velocity: [f64; 2]) {
         (self.velocity, self.acceleration) = (velocity, [0.0; 2]);
     }
 
-    pub(super) fn advance(&mut self, base: &Base, seconds: f64) {
+    pub(crate) fn advance(&mut self, base: &Base, seconds: f64) {
         let limits = [base.max_acceleration, base.max_acceleration * 2.0 / base.track];
         for (way, most) in limits.into_iter().enumerate() {
             let (gap, jerk) = (self.wanted[way] - self.velocity[way], most / RISE_TIME);

@@ -34,7 +34,7 @@ impl<'a> Shaping<'a> {
                 state.signal(grade.signal).map_or(0.0, |value| (value - grade.from) / (grade.to - grade.from))
             }
         };
-        let met = rules.realize.iter().filter(|(_, rule)| state.meets(&rule.when));
+        let met = rules.realize.iter().filter(|(_, rule)| !state.is_emergency && state.meets(&rule.when));
         let acting: Vec<_> =
             met.map(|(name, rule)| (name, rule, strength(rule).min(1.0))).filter(|rule| rule.2 > 0.0).collect();
         let mut factors = [1.0; Effect::COUNT];

@@ -15,6 +15,8 @@ pub struct State<'a> {
     pub temper: &'a Temper,
     pub addressee: Option<(&'a Name, &'a Person)>,
     pub is_non_intrusive: bool,
+    /// Nothing softens a warning.
+    pub is_emergency: bool,
     pub is_driving: bool,
 }
 

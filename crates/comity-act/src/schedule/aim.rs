@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use comity_body::gaze;
 use comity_frame::request::Influence;
-use comity_frame::{Channel, Channels};
+use comity_frame::{Channel, Channels, Reason};
 use nalgebra::Point3;
 
 use super::Workbench;
 use super::performance::Performance;
-use crate::Step;
 use crate::action::{Effect, Motion};
 use crate::bind::{NOTICEABLE_MISS, aim_clip};
 use crate::stage::Stage;
+use crate::{Obstacle, Step};
 
 /// Metres that a target may have moved, as the base sees it, for a motion to play as it was bound.
 const DRIFT: f64 = 0.03;
@@ -21,6 +21,8 @@ const DRIFT: f64 = 0.03;
 const UNMOVED: f64 = 0.001;
 /// Radians by which a look must change to be aimed again.
 const DEAD_BAND: f64 = 0.005;
+/// Seconds that a look stays where its target was, since trackers lose people for a moment.
+const LINGERING: f64 = 1.5;
 
 /// What a look was last solved for.
 #[derive(Clone, Copy)]
@@ -58,6 +60,24 @@ impl Performance {
         }
     }
 
+    /// Gives up a look at someone who has gone.
+    pub(super) fn mind_targets(&mut self, stage: &mut Stage) {
+        for index in 0..self.plan.parts.len() {
+            let part = &mut self.plan.parts[index];
+            let Effect::Motion(Motion { look: Some(want), .. }) = &part.action.effect else { continue };
+            if part.is_over
+                || part.lead.is_some()
+                || part.reached > 2
+                || stage.world.find(&want.target).point().is_some()
+            {
+                part.target_lost_since = None;
+            } else if stage.clock.seconds(stage.now - *part.target_lost_since.get_or_insert(stage.now)) > LINGERING {
+                let (wish, detail) = (part.wish, format!("{} went out of sight", want.target));
+                self.give_up(wish, Obstacle::lasting(Reason::TargetLost, detail), stage);
+            }
+        }
+    }
+
     /// Points each look at where its target is now.
     pub(super) fn follow_targets(&mut self, stage: &mut Stage) {
         for part in self.plan.parts.iter_mut().filter(|part| !part.is_over && part.reached < 3) {
@@ -67,7 +87,7 @@ impl Performance {
             let unclaimed = Channels::from(Channel::Base) - part.action.needs - part.granted;
             let usable = Channels::ALL - unclaimed - stage.barred();
             let (Some(point), Some(sighting)) = (stage.sight(want, usable), &mut part.sighting) else { continue };
-            // Solving allocates, and a base that turns for this very look changes nothing.
+            // A base that turns for this very look changes nothing.
             if sighting.usable == usable && (point - sighting.point).norm() < UNMOVED {
                 continue;
             }
@@ -86,8 +106,10 @@ impl Performance {
             let aimed = |axis: usize| {
                 clip.axes.iter().position(|&each| each == axis).map_or(0.0, |column| clip.keys[1].values[column])
             };
-            if look.offsets.iter().any(|&(axis, offset)| (offset - aimed(axis)).abs() > DEAD_BAND) {
-                aim_clip(Arc::make_mut(clip), &look.offsets, *settles);
+            let has_changed = look.offsets.iter().any(|&(axis, offset)| (offset - aimed(axis)).abs() > DEAD_BAND);
+            if let Some(spare) = part.spare_clip.as_mut().filter(|_| has_changed) {
+                aim_clip(Arc::make_mut(spare), &look.offsets, *settles);
+                std::mem::swap(spare, clip);
                 part.retime(stage);
             }
         }

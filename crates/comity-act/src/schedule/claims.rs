@@ -1,5 +1,7 @@
 //! Gives out the channels among the running requests, strongest first. Every halt comes before any start.
 
+use std::cmp::Reverse;
+
 use comity_frame::request::{OnPreempt, Priority};
 use comity_frame::{Channel, Channels, Name, Reason};
 
@@ -89,7 +91,7 @@ impl Performance {
         if self.has_ended() { Channels::NONE } else { held }
     }
 
-    fn holds(&self, channels: Channels) -> bool {
+    pub(super) fn holds(&self, channels: Channels) -> bool {
         self.plan.parts.iter().any(|part| !part.is_over && (part.granted & part.action.needs).overlaps(channels))
     }
 
@@ -120,6 +122,7 @@ impl Performance {
         for index in 0..self.plan.parts.len() {
             let lead_waits =
                 self.plan.parts[index].lead.is_some_and(|lead| self.plan.parts[lead].suspended_since.is_some());
+            let is_upstaged = self.is_upstaged(index, taken);
             let part = &mut self.plan.parts[index];
             // A look that may turn the base is solved anew when it gains or loses it.
             let is_look = matches!(&part.action.effect, Effect::Motion(motion) if motion.look.is_some());
@@ -127,6 +130,9 @@ impl Performance {
             if part.may_play() && !lead_waits {
                 part.granted |= part.action.accents - taken;
                 accents |= part.action.accents - taken;
+            }
+            if is_upstaged {
+                part.granted = Channels::NONE;
             }
             let is_accent_sound = matches!(part.action.effect, Effect::Audio(_)) && part.action.needs.is_empty();
             if is_accent_sound && part.may_play() && part.granted.is_empty() {
@@ -141,13 +147,32 @@ impl Performance {
         accents
     }
 
+    /// Of a request's own pictures, or lights, one shows at a time: its words, or else the one that began last.
+    fn is_upstaged(&self, index: usize, taken: Channels) -> bool {
+        let showing = |part: &Part| {
+            let is_on = matches!(part.action.effect, Effect::Show { .. }) && part.may_play();
+            if is_on { (part.action.needs - part.lost) | (part.action.accents - taken) } else { Channels::NONE }
+        };
+        let rank = |part: &Part| (part.lead.is_none(), part.times[0], Reverse(part.wish));
+        let (own, channels) = (&self.plan.parts[index], showing(&self.plan.parts[index]));
+        !channels.is_empty()
+            && self.plan.parts.iter().any(|other| showing(other).overlaps(channels) && rank(other) > rank(own))
+    }
+
     fn start_outputs(&mut self, borrowed: Channels, stage: &mut Stage) {
+        // A body with no face shows feeling with the legs or base that its gesture needs too, and the gesture wins.
+        let is_gesture =
+            |part: &&Part| matches!(&part.action.effect, Effect::Motion(motion) if motion.covers.is_none());
+        let gestures = self.plan.parts.iter().filter(|part| part.may_play()).filter(is_gesture);
+        let gesturing = gestures.map(|part| part.action.needs).collect::<Channels>() - Channel::Face;
         for part in &mut self.plan.parts {
             if part.output.is_none() && part.should_be_on(self.paused_since.is_some()) {
-                self.is_stale |= part.action.keeps_own_time() && (part.reached > 0 || part.begins_at() != stage.now);
+                let is_on_time = part.reached == 0 && part.begins_at() == stage.now && part.audio.is_some();
+                self.is_stale |= part.action.keeps_own_time() && !is_on_time;
                 part.turn_on(&self.ticket, stage);
             }
-            part.mute(borrowed, self.paused_since, stage);
+            let yielded = if part.is_expression() { gesturing } else { Channels::NONE };
+            part.mute(borrowed | yielded, self.paused_since, stage);
         }
     }
 }
@@ -157,9 +182,12 @@ impl Part {
         self.has_begun && !self.is_over && self.suspended_since.is_none()
     }
 
+    fn is_expression(&self) -> bool {
+        matches!(&self.action.effect, Effect::Motion(motion) if motion.covers == Some(Resting::Face))
+    }
+
     fn shapes_the_jaw(&self) -> bool {
-        let is_face = matches!(&self.action.effect, Effect::Motion(motion) if motion.covers == Some(Resting::Face));
-        is_face && self.may_play() && self.action.accents.contains(Channel::Jaw)
+        self.is_expression() && self.may_play() && self.action.accents.contains(Channel::Jaw)
     }
 
     fn shows_on(&self) -> Option<Channel> {

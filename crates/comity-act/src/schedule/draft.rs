@@ -1,7 +1,7 @@
 //! Binds a request's wishes and solves their timing, without yet committing to any of it.
 
 use comity_frame::driver::{AudioSource, Command};
-use comity_frame::output::{BmlWarning, FallbackExecuted, PlannedAction, Started};
+use comity_frame::output::{BmlWarning, FallbackExecuted, PlannedAction, Started, Warning};
 use comity_frame::{Channel, Channels, Feedback, Name, Reason};
 
 use super::Workbench;
@@ -166,8 +166,10 @@ impl Performance {
         if draft.failure.is_none() {
             (self.plan, self.expects_response) = (draft.plan, draft.expects_response);
             (self.phase, self.started_at, self.claims_changed) = (Life::Running, stage.now, true);
+            self.limited.reserve(stage.body.axes.len());
             self.name_realization();
             self.publish(bench);
+            self.note_unmet_durations(stage);
             let plan = self.leads().map(|part| planned(part, stage)).collect();
             self.emit(Feedback::ActionStarted(Started { action: self.intent.action.clone(), plan }), stage);
             draft.fallbacks.iter().for_each(|(wish, obstacle)| self.report_fallback(*wish, obstacle, stage));
@@ -181,6 +183,18 @@ impl Performance {
             .for_each(|(wish, obstacle, warning)| self.report_dropped(*wish, obstacle, *warning, stage));
         if let Some(obstacle) = draft.failure {
             self.fail(obstacle, false, stage);
+        }
+    }
+
+    fn note_unmet_durations(&self, stage: &mut Stage) {
+        for part in self.leads() {
+            let taken = part.ends_at() - part.times[0];
+            if let Some(asked) = part.action.total.filter(|asked| (taken - asked).abs() > 1) {
+                let (asked, taken) = (stage.clock.seconds(asked), stage.clock.seconds(taken));
+                let detail =
+                    format!("{} was asked to take {asked} s, and the nearest that it can do is {taken} s", part.id);
+                self.emit(Feedback::Warning(Warning { detail, bml_type: None }), stage);
+            }
         }
     }
 

@@ -221,6 +221,7 @@ impl Scheduler {
             if follows_targets {
                 performance.follow_targets(stage);
             }
+            performance.mind_targets(stage);
             performance.steer(stage);
         }
         self.reap(stage);

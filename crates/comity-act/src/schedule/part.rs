@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use comity_body::Clip;
 use comity_body::capabilities::FeedbackKind;
+use comity_body::{Body, Clip};
 use comity_frame::driver::{AudioSource, Command, Goal, Playback};
 use comity_frame::output::ExecutionCommand;
 use comity_frame::{Channel, Channels, Feedback, Name};
@@ -19,6 +19,9 @@ use crate::clock::NEVER;
 use crate::mix::{Cover, LayerId};
 use crate::route::ActionKind;
 use crate::stage::{Stage, Ticket};
+
+/// The share of the head's downward range that a look keeps while a gesture has the head.
+const DEEPEST_LOOK: f64 = 0.5;
 
 pub(super) struct Part {
     pub wish: usize,
@@ -47,9 +50,11 @@ pub(super) struct Part {
     /// Ticks of audio or driving that were done when its output was last turned off.
     pub done: Tick,
     pub sighting: Option<Sighting>,
+    /// The mixer holds a look's clip, so a new aim is written to this copy and the two change places.
+    pub spare_clip: Option<Arc<Clip>>,
+    /// Since when a look's target has been out of sight.
+    pub target_lost_since: Option<Tick>,
     pub watch: Watch,
-    /// The joints on which it has been told of a limit.
-    pub limited: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -78,14 +83,20 @@ pub(super) struct Output {
 impl Part {
     pub(super) fn new(wish: usize, id: &Name, lead: Option<usize>, action: Action) -> Self {
         let count = action.points.len();
-        let (axes, sighting) = match &action.effect {
-            Effect::Motion(Motion { clip, aim, .. }) => {
+        let sighting = match &action.effect {
+            Effect::Motion(Motion { aim, .. }) => {
                 let usable = Channels::ALL - (Channels::from(Channel::Base) - action.needs);
-                (clip.axes.len(), aim.as_ref().map(|(_, point)| Sighting::new(*point, usable)))
+                aim.as_ref().map(|(_, point)| Sighting::new(*point, usable))
             }
-            _ => (1, None),
+            _ => None,
+        };
+        let spare_clip = match &action.effect {
+            Effect::Motion(Motion { clip, look: Some(_), .. }) => Some(Arc::new(Clip::clone(clip))),
+            _ => None,
         };
         Self {
+            spare_clip,
+            target_lost_since: None,
             wish,
             id: id.clone(),
             lead,
@@ -104,7 +115,6 @@ impl Part {
             done: 0,
             sighting,
             watch: Watch::default(),
-            limited: Vec::with_capacity(axes),
         }
     }
 
@@ -159,6 +169,12 @@ impl Part {
             (Effect::Show { goal, .. }, _) => Some(goal.clone()),
             (Effect::Drive(course), _) => {
                 course.resume();
+                // The base may be somewhere else than when the drive was bound.
+                let left =
+                    stage.body.base.map(|base| course.estimate(&base, &stage.world, stage.mixer.travel(), stage.clock));
+                if let Some(end) = self.action.points.last_mut() {
+                    end.natural = self.done + left.unwrap_or(0);
+                }
                 output.is_under_way = true;
                 Some(Goal::Drive {
                     x: course.goal.x,
@@ -248,13 +264,19 @@ impl Part {
         }
     }
 
-    /// Tells the mixer which of its joints to leave out. `borrowed` are those that speech has.
+    /// Tells the mixer which of its joints to leave out. `borrowed` are those that another part has for now.
     pub(super) fn mute(&self, borrowed: Channels, frozen_at: Option<Tick>, stage: &mut Stage) {
         let (Effect::Motion(motion), Some(Output { layer: Some(layer), .. })) = (&self.action.effect, &self.output)
         else {
             return;
         };
+        let eased = motion
+            .look
+            .as_ref()
+            .filter(|_| stage.busy.contains(Channel::Head))
+            .and_then(|_| room_to_nod(&motion.clip, &stage.body));
         let layer = stage.mixer.edit(*layer);
+        layer.eased = eased;
         layer.frozen_at = frozen_at.map(|tick| tick as f64);
         layer.muted = match motion.look {
             // A look owns the gaze, and not the joints that it turns, which gestures move on top of it.
@@ -301,6 +323,14 @@ impl Part {
         }
         layer.cover = motion.covers.zip(rises).map(|(resting, rises)| Cover { resting, rises, falls });
     }
+}
+
+/// The axis of a look that is too far down for a nod on top, and the share of its offset that leaves room.
+fn room_to_nod(look: &Clip, body: &Body) -> Option<(usize, f64)> {
+    let &[(axis, down)] = body.role("head.pitch", Channels::ALL)? else { return None };
+    let offset = look.keys[1].values[look.axes.iter().position(|&each| each == axis)?] * down.signum();
+    let most = DEEPEST_LOOK * body.axes[axis].room(down);
+    (offset > most).then_some((axis, most / offset))
 }
 
 /// A face or a posture undoes the resting one on joints that it does not itself move.

@@ -35,8 +35,12 @@ pub(super) struct Performance {
     pub claims_changed: bool,
     /// The revision of other requests' times that it was solved against, if it is pinned to any.
     pub follows: Option<u64>,
+    /// The channels that its last draft needed at once, and those that were barred then.
+    pub begins_with: Option<(Channels, Channels)>,
     /// What it was last said to wait for.
     pub waits_for: Option<Name>,
+    /// The axes on which it has been told of a limit.
+    pub limited: Vec<usize>,
     pub realization: Name,
     pub expects_response: Option<Name>,
 }
@@ -82,7 +86,9 @@ impl Performance {
             is_stale: false,
             claims_changed: false,
             follows,
+            begins_with: None,
             waits_for: None,
+            limited: Vec::new(),
             realization: intent.action.clone(),
             expects_response: None,
             ticket,

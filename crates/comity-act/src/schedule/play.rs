@@ -115,7 +115,7 @@ impl Performance {
 
     /// Tells of each joint that the guard held back for one of its parts, once.
     pub(super) fn report_limits(&mut self, stage: &mut Stage) {
-        for part in self.plan.parts.iter_mut().filter(|part| part.output.is_some()) {
+        for part in self.plan.parts.iter().filter(|part| part.output.is_some()) {
             let wheels = stage.body.base.map(|base| base.wheels);
             let axes = match (&part.action.effect, &wheels) {
                 (Effect::Motion(motion), _) => &motion.clip.axes[..],
@@ -129,8 +129,8 @@ impl Performance {
                 let limit = stage.guard.limited[axis]
                     .filter(|&limit| limit != Limit::Position)
                     .or(is_past.then_some(Limit::Position));
-                if let Some(limit) = limit.filter(|_| !part.limited.contains(&axis)) {
-                    part.limited.push(axis);
+                if let Some(limit) = limit.filter(|_| !self.limited.contains(&axis)) {
+                    self.limited.push(axis);
                     let reached = LimitReached { action: part.id.clone(), joint: joint.name.clone(), limit };
                     stage.emit(Some(&self.ticket), Feedback::LimitReached(reached));
                 }

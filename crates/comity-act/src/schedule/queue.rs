@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 
 use comity_frame::bml::Composition;
 use comity_frame::request::Priority;
@@ -58,7 +59,11 @@ impl Queue {
     fn next_after(&self, passed: Option<Rank>) -> Option<(Rank, Channels)> {
         let heads = self.lines.iter().filter_map(|(&channels, line)| {
             // Requests that need no channel are in nobody's way, so each of them gets its turn.
-            let head = if channels.is_empty() { line.iter().find(|&&rank| Some(rank) > passed) } else { line.first() };
+            let head = if channels.is_empty() {
+                line.range((passed.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded)).next()
+            } else {
+                line.first()
+            };
             Some((*head?, channels))
         });
         heads.filter(|&(rank, _)| Some(rank) > passed).min()
@@ -153,6 +158,13 @@ impl Scheduler {
     }
 
     fn try_to_start(&mut self, performance: &mut Performance, stage: &mut Stage) {
+        // Planning is costly, and pointless while a channel that the last plan began with is still taken.
+        let is_taken = |channels| {
+            self.running.iter().any(|each| each.intent.priority >= performance.intent.priority && each.holds(channels))
+        };
+        if performance.begins_with.is_some_and(|(channels, barred)| barred == stage.barred() && is_taken(channels)) {
+            return;
+        }
         let mut draft = performance.bind_all(stage);
         if draft.failure.is_none() {
             performance.prepare_audio(&mut draft.plan.parts, &mut self.bench, stage);
@@ -160,6 +172,8 @@ impl Scheduler {
                 return;
             }
             performance.solve_draft(&mut draft, &mut self.bench, stage);
+            let first = draft.plan.parts.iter().filter(|part| !part.is_over && part.begins_at() == stage.now);
+            performance.begins_with = Some((first.map(|part| part.action.needs).collect(), stage.barred()));
         }
         match self.rival(&draft, performance.intent.priority, stage.now).filter(|_| draft.failure.is_none()) {
             Some((rival, channels)) => performance.note_wait(Some(rival), channels, stage),

@@ -71,6 +71,7 @@ impl Performance {
                 let reason = match fault {
                     AudioFault::UnsupportedLanguage => Reason::UnsupportedLanguage,
                     AudioFault::NothingToSay => Reason::NothingToSay,
+                    AudioFault::TooLong => Reason::TooLongToSay,
                     AudioFault::UnknownSound => Reason::UnknownSound,
                     AudioFault::Other => Reason::DriverFailed,
                 };
@@ -172,7 +173,7 @@ impl Performance {
         self.name_realization();
     }
 
-    fn give_up(&mut self, wish: usize, obstacle: Obstacle, stage: &mut Stage) {
+    pub(super) fn give_up(&mut self, wish: usize, obstacle: Obstacle, stage: &mut Stage) {
         self.halt_wish(wish, stage);
         self.report_dropped(wish, &obstacle, obstacle.bml_warning(), stage);
         if !self.depends_on(wish, &obstacle) && self.leads().next().is_some() {

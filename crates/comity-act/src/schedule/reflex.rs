@@ -88,11 +88,10 @@ impl Scheduler {
         stage.outbox.commands.push(Command::EmergencyStop { channels: stage.body.on_stop.clone() });
     }
 
-    /// Other speech stops at once, though the warning may take a while to make.
+    /// Other speech stops at once, an earlier warning too, though the warning may take a while to make.
     pub(super) fn cut_off_for(&mut self, warning: &Name, stage: &mut Stage) {
         let is_heard = |other: &Performance| {
-            other.intent.priority < Priority::Emergency
-                && other.plan.parts.iter().any(|part| part.is_speech() && part.has_begun && !part.is_over)
+            other.plan.parts.iter().any(|part| part.is_speech() && part.has_begun && !part.is_over)
         };
         self.stop_each(is_heard, Reason::Preempted, Some(warning), stage);
     }

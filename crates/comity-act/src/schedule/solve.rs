@@ -220,8 +220,9 @@ impl Solver<'_> {
         }
     }
 
-    /// Motion keeps its natural pace first, even if speech must wait for it. Then speech starts as early as it can,
-    /// and holds take what is left, the last of each action taking the most.
+    /// Motion keeps its natural pace first, and holds their natural length, even if speech must wait for them.
+    /// A hold whose end is pinned to another part is the exception: that part starts as early as it can, and the
+    /// hold takes what is left.
     fn prefer_natural(&mut self) {
         let network = &mut *self.network;
         let live = || self.plan.parts.iter().filter(|part| !part.is_over);
@@ -241,10 +242,12 @@ impl Solver<'_> {
             let pace = pace(part, network);
             settle(network, part, Phase::Move, pace);
         }
-        for part in live().filter(|part| part.action.keeps_own_time()) {
+        let ends_with_another = |part: &&Part| self.intent.wishes[part.wish].ends_with_another;
+        live().filter(|part| !ends_with_another(part)).for_each(|part| settle(network, part, Phase::Hold, 1.0));
+        for part in live().filter(|part| part.lead.is_none() && part.action.keeps_own_time()) {
             network.order(part.instants[0], Instant::fixed(network.time(part.instants[0])));
         }
-        live().for_each(|part| settle(network, part, Phase::Hold, 1.0));
+        live().filter(ends_with_another).for_each(|part| settle(network, part, Phase::Hold, 1.0));
     }
 
     fn is_dropped(&self, moment: &Moment) -> bool {

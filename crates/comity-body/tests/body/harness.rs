@@ -64,7 +64,7 @@ pub fn realization(body: &Body, name: &str) -> Option<&'static Realization> {
 pub fn plainly(body: &Body, name: &str) -> Fit {
     let headroom = if entry(name).kind == Kind::Gesture { JOYFUL } else { 1.0 };
     let aim = Point3::new(1.0, -0.1, 1.05);
-    Fit { size: 1.0, headroom, hand: Hand::Right, repetitions: 1, usable: body.channels, aim }
+    Fit { size: 1.0, headroom, ceiling: 1.0, hand: Hand::Right, repetitions: 1, usable: body.channels, aim }
 }
 
 /// Every entry that moves the joints of a built-in body.

@@ -150,3 +150,10 @@ fn bml_feedback_predicts_the_points_that_it_then_reports() {
     let warning = find("warningFeedback", "a&b:g");
     assert_eq!((warning.attribute("type"), warning.attribute("characterId")), (Some("NO_SUCH_TARGET"), Some("Flash")));
 }
+
+#[test]
+fn a_control_frame_that_names_no_request_earns_a_warning() {
+    let cancel = "{type: ControlHIF, properties: {command: cancel, request: ss}}";
+    let ran = Desk::new().write("a.jsonl", SAY).write("b.yaml", cancel).run("perform a.jsonl b.yaml --body voice");
+    assert_eq!((ran.status, ran.err.trim()), (0, "warning: unknown request `ss`; the nearest is `s`"));
+}

@@ -141,6 +141,7 @@ impl Speaker {
         let clip = Clip::from(self.voice.get_or_insert_with(Voice::new).speak(utterance).map_err(|error| {
             let fault = match error {
                 VoiceError::NothingToSay => AudioFault::NothingToSay,
+                VoiceError::TooLong => AudioFault::TooLong,
                 VoiceError::UnknownVoice(_) => AudioFault::Other,
                 _ => AudioFault::UnsupportedLanguage,
             };

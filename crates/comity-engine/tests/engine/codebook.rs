@@ -120,3 +120,14 @@ fn an_unknown_gesture_or_target_fails_and_names_the_nearest() {
     assert!(run.ending("wave").to_string().contains("wave_hello") && run.ending("look").to_string().contains("`ada`"));
     assert_eq!(run.size(ALWAYS), 0.0);
 }
+
+#[test]
+fn mood_and_formality_still_show_at_full_intensity() {
+    for body in ["flash", "emys", "quadruped", "desktop", "avatar"] {
+        let wave = gesture("wave", "wave_hello").with(json!({"intensity": 1}));
+        let size = |state: Value| on(body).play([state, wave.clone()]).size(ALWAYS);
+        let usual = size(context("Affect", json!({})));
+        assert!(size(context("Affect", json!({"pleasure": 0.9, "arousal": 0.8}))) > 1.05 * usual, "{body}");
+        assert!(size(context("SceneState", json!({"formality": "formal"}))) < 0.85 * usual, "{body}");
+    }
+}

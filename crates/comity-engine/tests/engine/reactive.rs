@@ -86,3 +86,12 @@ fn a_codebook_name_plays_at_once_over_an_ordinary_request() {
     assert_near(run.offset("jaw", run.ended("start") + 1.0), run.offset("jaw", 0.99), 1e-6);
     run.assert_all_succeeded();
 }
+
+#[test]
+fn nothing_softens_a_warning_and_a_newer_one_cuts_it_off() {
+    let run =
+        on("voice").play([react("hush", "lower_volume"), warn("first", LINE).at(1.0), warn("second", "Fire.").at(1.3)]);
+    assert_eq!(run.sent("first", "speak")[0]["volume"], 1.0);
+    run.assert_outcome("first", "Interrupted: preempted");
+    assert_near(run.started("second"), 1.3, 0.0);
+}

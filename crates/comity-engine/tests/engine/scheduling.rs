@@ -206,3 +206,63 @@ fn a_repeated_id_is_ignored_while_the_first_is_open_and_a_missing_one_is_given()
     assert_eq!(run.all("Warning").len(), 1);
     run.assert_outcome("request-1", "Succeeded");
 }
+
+#[test]
+fn a_hold_keeps_its_length_when_speech_or_a_drive_follows_it() {
+    let (gaze, face) = (json!({"target": [2, 1, 1.5], "duration": 3}), json!({"type": "joy", "duration": 3}));
+    let (speech, motion) = (json!({"text": "Hello."}), json!({"target": [1, 0, 0]}));
+    for parts in [
+        json!({"gaze": gaze, "speech": speech, "sequence": ["gaze", "speech"]}),
+        json!({"gaze": gaze, "motion": motion, "sequence": ["gaze", "motion"]}),
+        json!({"gaze": gaze, "speech": {"text": "Hello.", "start": "gaze:relax"}}),
+        json!({"gaze": gaze, "speech": {"text": "Hello.", "end": "gaze:end"}}),
+    ] {
+        let run = on("flash").play([behavior("b", parts)]);
+        assert_near(run.sync("b", "gaze:relax") - run.sync("b", "gaze:ready"), 3.0, 0.0);
+    }
+    let run = on("emys")
+        .play([behavior("b", json!({"expression": face, "speech": speech, "sequence": ["expression", "speech"]}))]);
+    assert_near(run.sync("b", "expression:relax"), 3.0, TICK);
+}
+
+#[test]
+fn a_hold_that_is_pinned_to_the_end_of_speech_does_not_delay_the_speech() {
+    let gaze = json!({"target": [2, 1, 1.5], "start": 0, "end": "speech:end"});
+    let run = on("emys").play([behavior("b", json!({"gaze": gaze, "speech": {"text": "Good morning to you all."}}))]);
+    assert_near(run.sync("b", "speech:start"), 0.0, 0.0);
+    assert_near(run.sync("b", "gaze:end"), run.sync("b", "speech:end"), 0.0);
+}
+
+#[test]
+fn a_duration_that_cannot_be_met_is_warned_of() {
+    let run = on("flash").play([gesture("wave", "wave_hello").with(json!({"duration": 0.1}))]);
+    assert!(run.told("wave", "Warning")[0]["detail"].as_str().unwrap().contains("asked to take 0.1 s"));
+    assert!(on("flash").play([gesture("wave", "wave_hello").with(json!({"duration": 2}))]).all("Warning").is_empty());
+}
+
+#[test]
+fn a_look_far_down_lifts_to_make_room_for_a_nod_and_sinks_again() {
+    for body in ["flash", "emys", "desktop"] {
+        let run =
+            on(body).play([look("down", [0.5, 0.0, 0.0]).with(json!({"duration": 5})), gesture("nod", "nod").at(2.0)]);
+        let (ready, stroke) = (run.sync("nod", "gesture:ready"), run.sync("nod", "gesture:stroke"));
+        assert!(run.travel("head.pitch", ready..stroke) > 0.08, "{body}");
+        assert_near(run.offset("head.pitch", 4.5), run.offset("head.pitch", 1.9), 0.02);
+    }
+}
+
+#[test]
+fn a_request_shows_one_picture_at_a_time() {
+    let parts = json!({"expression": {"type": "joy", "duration": 6}, "gesture": {"type": "apologize", "start": 1}});
+    let run = on("desktop").play([behavior("b", parts)]);
+    assert_eq!([0.5, 2.0, 5.0].map(|time| run.face_shown(time)), [Some("joy"), Some("sorry"), Some("joy")]);
+    assert_eq!(run.sent("b", "screen").len(), 3);
+}
+
+#[test]
+fn a_gesture_and_an_expression_do_not_both_bend_the_same_legs() {
+    let alone = on("quadruped").play([gesture("b", "bow")]);
+    let both =
+        on("quadruped").play([behavior("b", json!({"gesture": {"type": "bow"}, "expression": {"type": "joy"}}))]);
+    assert_eq!(both.row(1.0), alone.row(1.0));
+}

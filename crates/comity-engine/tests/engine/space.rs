@@ -222,3 +222,34 @@ fn a_finger_points_true_when_it_is_asked_for_just_as_a_drive_ends() {
     let run = on("flash").play([drive("go", [1.0, 1.0]), point]);
     assert!(run.miss("hand.right", target, run.sync("point", "gesture:stroke")) < 0.05);
 }
+
+#[test]
+fn points_that_are_tied_to_the_end_of_a_drive_fall_on_it() {
+    for body in BASES {
+        let tied = "<locomotion id='l' target='box'/><speech id='s' end='l:end'><text>Here we are.</text></speech>";
+        let run = on(body).play([object("box", [2.0, 1.0, 1.0]), bml("b", tied)]);
+        assert_near(run.sync("b", "s:end"), run.sync("b", "l:end"), 2.0 * TICK);
+        let run =
+            on(body).play([object("box", [-2.0, 3.0, 1.0]), bml("b", "<locomotion id='l' target='box' end='20'/>")]);
+        assert_near(run.sync("b", "l:end"), 20.0, 2.0 * TICK);
+    }
+}
+
+#[test]
+fn a_look_outlasts_a_flicker_of_the_tracker_and_not_a_departure() {
+    let gone = context("PersonState", json!({"id": "ada", "present": false})).at(1.0);
+    let frames = [person("ada", 2.0, 2.0), look("look", "ada").with(json!({"duration": 8})), gone];
+    let run = on("emys").play(frames.clone());
+    run.assert_outcome("look", "Failed: target_lost");
+    assert_near(run.ended("look"), 2.5, 2.0 * TICK);
+    on("emys").play(frames.into_iter().chain([person("ada", 2.0, 2.0).at(1.5)])).assert_all_succeeded();
+}
+
+#[test]
+fn a_part_may_give_its_target_in_coordinates_of_its_own() {
+    let ahead = |frame: &str| behavior("b", json!({"gaze": {"target": [5, 0, 1.4], "frame_id": frame}})).at(8.0);
+    let yaw = |frame: &str| on("flash").play([drive("turn", [0.0, 0.0, 0.6]), ahead(frame)]).offset("head.yaw", 9.5);
+    assert_near(yaw("base"), 0.0, 0.01);
+    assert_near(yaw("world"), -0.6, 0.03);
+    on("flash").play([ahead("kitchen")]).assert_outcome("b", "Failed: unknown_frame");
+}

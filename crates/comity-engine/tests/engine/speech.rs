@@ -190,3 +190,17 @@ fn a_smiling_greeting_strains_no_joint() {
         assert_eq!(on(body).play([behavior("greet", parts.clone())]).all("LimitReached"), [] as [&Value; 0], "{body}");
     }
 }
+
+#[test]
+fn speech_to_someone_unknown_fails_and_to_someone_unplaced_does_not() {
+    let to = |id: &str| say("line", "Hello.").with(json!({"target": id}));
+    let ada = context("PersonState", json!({"id": "ada"}));
+    on("voice").play([ada.clone(), to("adda")]).assert_outcome("line", "Failed: unknown_target");
+    on("voice").play([ada, to("ada")]).assert_all_succeeded();
+}
+
+#[test]
+fn a_text_that_is_short_to_write_and_endless_to_say_is_refused() {
+    let numbers = say("line", &"777,777,777 ".repeat(1660)).with(json!({"tempo": "slow"}));
+    on("voice").play([numbers]).assert_outcome("line", "Failed: too_long_to_say");
+}
