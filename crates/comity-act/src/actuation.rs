@@ -243,9 +243,11 @@ impl Actuation {
 
         let held = stage.barred() & Channels::MOVING;
         stage.mixer.hold(held);
-        stage.guard.pass(stage.mixer.mix(), held, &stage.world);
-        stage.mixer.follow(&stage.guard);
-        self.scheduler.report_limits(stage);
+        if !stage.mixer.skip_still_tick() {
+            stage.guard.pass(stage.mixer.mix(), held, &stage.world);
+            stage.mixer.follow(&stage.guard);
+            self.scheduler.report_limits(stage);
+        }
 
         let wheels = |base: comity_body::Base| base.motion(base.wheels.map(|wheel| stage.guard.velocities[wheel]));
         let (forward, turn) = stage.body.base.map_or((0.0, 0.0), wheels);

@@ -74,9 +74,6 @@ impl Guard {
     /// Takes one step toward `wanted`. Axes on `held` channels brake as hard as they may, and then stay.
     pub(crate) fn pass(&mut self, wanted: &[f64], held: Channels, world: &World) {
         self.limited.fill(None);
-        if wanted == self.positions && self.velocities.iter().all(|&velocity| velocity == 0.0) {
-            return;
-        }
         for (axis, joint) in self.body.axes.iter().enumerate() {
             let is_free = !held.contains(joint.channel) && wanted[axis].is_finite();
             self.next[axis] = if is_free { (wanted[axis] - self.positions[axis]) / self.seconds } else { 0.0 };

@@ -68,6 +68,20 @@ impl Layer {
         });
     }
 
+    /// The tick until which it adds the same as it does at this one.
+    pub(super) fn still_until(&self, tick: f64) -> f64 {
+        let next = self.knots.partition_point(|knot| knot.time <= tick);
+        let values = |knot: usize| &self.clip.keys[self.knots[knot].key].values;
+        let is_fading = |span: &[f64; 2]| (span[0]..span[1]).contains(&tick);
+        match self.knots.get(next) {
+            _ if self.frozen_at.is_some() => f64::INFINITY,
+            _ if self.cover.is_some_and(|cover| [cover.rises, cover.falls].iter().any(is_fading)) => tick,
+            Some(_) if next > 0 && values(next - 1) != values(next) => tick,
+            Some(knot) => knot.time,
+            None => f64::INFINITY,
+        }
+    }
+
     /// The share of a part of the resting state that still shows through it on a channel.
     pub(super) fn lets_through(&self, resting: Resting, channel: Channel, tick: f64, held: Channels) -> f64 {
         let cover = self.cover.filter(|cover| cover.resting == resting && !(self.muted | held).contains(channel));

@@ -49,6 +49,8 @@ pub(crate) struct Mixer {
     /// How the plan was moving before this tick's changes, if there were any.
     before: Vec<Motion>,
     is_touched: bool,
+    /// The pose stays as it is before this tick, unless the plan changes.
+    still_until: f64,
     probes: [Vec<f64>; 3],
     plan: Vec<f64>,
     pose: Vec<f64>,
@@ -72,6 +74,7 @@ impl Mixer {
             travel: Travel::default(),
             before: vec![[0.0; 3]; count],
             is_touched: false,
+            still_until: 0.0,
             probes: std::array::from_fn(|_| rest.clone()),
             plan: rest.clone(),
             pose: rest,
@@ -185,6 +188,7 @@ impl Mixer {
 
     /// Eases back to the plan from a pose that the body was found in.
     pub(crate) fn start_from(&mut self, positions: &[f64]) {
+        self.still_until = 0.0;
         for (axis, joint) in self.body.axes.iter().enumerate() {
             let shift = positions[axis] - std::mem::replace(&mut self.pose[axis], positions[axis]);
             if joint.channel == Channel::Base {
@@ -198,6 +202,13 @@ impl Mixer {
     /// What the layers add up to, before blending and before the guard.
     pub(crate) fn plan(&self) -> &[f64] {
         &self.plan
+    }
+
+    /// Ends the tick with nothing mixed, if the pose cannot have changed. Most of a robot's day goes by like this.
+    pub(crate) fn skip_still_tick(&mut self) -> bool {
+        let is_still = !self.is_touched && !self.travel.is_moving() && (self.now as f64) < self.still_until;
+        self.now += Tick::from(is_still);
+        is_still
     }
 
     /// This tick's pose. [`Self::follow`] must come next.
@@ -251,6 +262,10 @@ impl Mixer {
         if let Some(base) = self.body.base.filter(|_| wheels_overruled) {
             self.travel.overrule(base.motion(base.wheels.map(|wheel| velocities[wheel])).into());
         }
+        let is_still = self.held.is_empty() && self.pose == self.plan && velocities.iter().all(|&speed| speed == 0.0);
+        let layers = self.layers.iter().map(|layer| layer.still_until(self.now as f64));
+        self.still_until =
+            if is_still && self.time_to_calm() == 0.0 { layers.fold(f64::INFINITY, f64::min) } else { 0.0 };
         self.now += 1;
     }
 

@@ -1,10 +1,9 @@
 //! Reads a trace's records, up to wherever it ends.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use mcap::read::LinearReader;
-use mcap::records::Record as McapRecord;
+use mcap::records::{Record as McapRecord, op};
+use mcap::sans_io::{LinearReadEvent, LinearReader, LinearReaderOptions};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -28,24 +27,26 @@ pub enum TraceError {
 
 /// An iterator over a trace's records, after its setup.
 pub struct Trace<'a> {
-    reader: Option<LinearReader<'a>>,
+    /// None once it has ended.
+    reader: Option<LinearReader>,
+    unread: &'a [u8],
     topics: BTreeMap<u16, Topic>,
     has_footer: bool,
     /// It ends as an MCAP file does.
     is_closed: bool,
     /// None when the trace was cut before its first record.
-    pub(super) setup: Option<Record<'a>>,
+    pub(super) setup: Option<Record>,
     /// The version of Comity that wrote it.
     pub engine: Option<String>,
     /// Of the last record that was read.
     pub time: f64,
 }
 
-pub struct Record<'a> {
+pub struct Record {
     pub topic: Topic,
     pub time: f64,
     /// JSON.
-    pub data: Cow<'a, [u8]>,
+    pub data: Vec<u8>,
 }
 
 impl<'a> Trace<'a> {
@@ -53,10 +54,11 @@ impl<'a> Trace<'a> {
         if !bytes.iter().zip(mcap::MAGIC).all(|(byte, magic)| byte == magic) {
             return Err(TraceError::NotMcap);
         }
-        let reader = bytes.get(mcap::MAGIC.len()..).map(LinearReader::sans_magic);
+        let options = LinearReaderOptions::default().with_record_length_limit(bytes.len());
         let is_closed = bytes.ends_with(mcap::MAGIC);
         let mut trace = Self {
-            reader,
+            reader: Some(LinearReader::new_with_options(options)),
+            unread: bytes,
             topics: BTreeMap::new(),
             has_footer: false,
             is_closed,
@@ -84,39 +86,56 @@ impl<'a> Trace<'a> {
     }
 }
 
-impl<'a> Iterator for Trace<'a> {
-    type Item = Record<'a>;
+impl Iterator for Trace<'_> {
+    type Item = Record;
 
     /// Topics that a later version added are passed over.
-    fn next(&mut self) -> Option<Record<'a>> {
+    fn next(&mut self) -> Option<Record> {
         loop {
-            match self.reader.as_mut()?.next() {
-                // A power cut can leave zeros where the last blocks were to go, even inside a record. JSON has none.
-                Some(Ok(McapRecord::Message { header, data }))
-                    if data.last().is_none_or(|&byte| byte == 0)
-                        && (header.channel_id == 0 || self.topics.contains_key(&header.channel_id)) =>
-                {
-                    self.reader = None
+            let reader = self.reader.as_mut()?;
+            match reader.next_event() {
+                Some(Ok(LinearReadEvent::ReadRequest(wanted))) => {
+                    let (given, unread) = self.unread.split_at(wanted.min(self.unread.len()));
+                    reader.insert(given.len()).copy_from_slice(given);
+                    reader.notify_read(given.len());
+                    self.unread = unread;
                 }
-                Some(Ok(McapRecord::Channel(channel))) => {
-                    let topic = TOPICS.iter().find(|(_, name)| *name == channel.topic);
-                    self.topics.extend(topic.map(|&(topic, _)| (channel.id, topic)));
-                }
-                Some(Ok(McapRecord::Message { header, data })) => {
-                    if let Some(&topic) = self.topics.get(&header.channel_id) {
-                        self.time = header.log_time as f64 / 1e9;
-                        return Some(Record { topic, time: self.time, data });
+                Some(Ok(LinearReadEvent::Record { opcode: op::CHANNEL, data })) => self.topics.extend(channel(data)),
+                Some(Ok(LinearReadEvent::Record { opcode: op::MESSAGE, data })) => {
+                    match mcap::parse_record(op::MESSAGE, data) {
+                        Ok(McapRecord::Message { header, .. })
+                            if header.channel_id != 0 && !self.topics.contains_key(&header.channel_id) => {}
+                        // A power cut can leave zeros where the last blocks were to go, even inside a record. JSON has none.
+                        Ok(McapRecord::Message { header, data }) if data.last().is_some_and(|&byte| byte != 0) => {
+                            self.time = header.log_time as f64 / 1e9;
+                            return Some(Record {
+                                topic: *self.topics.get(&header.channel_id)?,
+                                time: self.time,
+                                data: data.into_owned(),
+                            });
+                        }
+                        _ => self.reader = None,
                     }
                 }
-                Some(Ok(McapRecord::Footer(_))) => (self.has_footer, self.reader) = (true, None),
-                Some(Ok(_)) => {}
+                Some(Ok(LinearReadEvent::Record { opcode: op::FOOTER, .. })) => {
+                    (self.has_footer, self.reader) = (true, None)
+                }
+                Some(Ok(LinearReadEvent::Record { .. })) => {}
                 Some(Err(_)) | None => self.reader = None,
             }
         }
     }
 }
 
-impl Record<'_> {
+/// A channel record's id and topic. The `mcap` crate would allocate whatever length a damaged one claims for its text.
+fn channel(record: &[u8]) -> Option<(u16, Topic)> {
+    let ([id_low, id_high, _, _, length @ ..], rest) = record.split_first_chunk::<8>()?;
+    let name = rest.get(..u32::from_le_bytes(*length) as usize)?;
+    let &(topic, _) = TOPICS.iter().find(|(_, known)| known.as_bytes() == name)?;
+    Some((u16::from_le_bytes([*id_low, *id_high]), topic))
+}
+
+impl Record {
     pub fn parse<'r, T: Deserialize<'r>>(&'r self) -> Result<T, TraceError> {
         serde_json::from_slice(&self.data).map_err(|error| self.damaged(error))
     }

@@ -56,18 +56,25 @@ pub fn replay(trace: &mut Trace<'_>, give: impl FnMut(&str)) -> Result<Replayed,
         engine,
         give,
     };
-    trace.by_ref().try_for_each(|record| replayer.take(&record))?;
+    let mut records = trace.by_ref().peekable();
+    while let Some(record) = records.next() {
+        // A damaged time is found by the record after it, before hours are simulated to reach it.
+        if records.peek().is_some_and(|next| next.time < record.time) {
+            return Err(record.damaged("its times are out of order"));
+        }
+        replayer.take(&record)?;
+    }
     // The last tick of a trace that was cut short may lack records, so only what it has is compared.
     replayer.tick(!trace.is_cut_short());
     Ok(replayer.result)
 }
 
 impl<F: FnMut(&str)> Replayer<F> {
-    fn take(&mut self, record: &Record<'_>) -> Result<(), TraceError> {
+    fn take(&mut self, record: &Record) -> Result<(), TraceError> {
         let clock = self.engine.clock();
         let (tick, body) = (clock.nearest(record.time), self.engine.body().clone());
-        if !(0.0..LONGEST_SILENCE).contains(&clock.seconds(tick - self.engine.now())) {
-            return Err(record.damaged("its times are out of order"));
+        if clock.seconds(tick - self.engine.now()) > LONGEST_SILENCE {
+            return Err(record.damaged("nothing is recorded for over a month"));
         }
         while self.engine.now() < tick {
             self.tick(true);

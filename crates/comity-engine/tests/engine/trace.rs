@@ -19,7 +19,7 @@ fn small_run() -> Run {
 /// Each record, and whether the trace was cut short.
 fn read(bytes: &[u8]) -> (Vec<(Topic, Vec<u8>)>, bool) {
     let mut trace = Trace::open(bytes).unwrap_or_else(|error| panic!("{error}, of {} bytes", bytes.len()));
-    (trace.by_ref().map(|record| (record.topic, record.data.into_owned())).collect(), trace.is_cut_short())
+    (trace.by_ref().map(|record| (record.topic, record.data)).collect(), trace.is_cut_short())
 }
 
 fn replayed(bytes: &[u8]) -> Vec<Value> {
@@ -80,6 +80,21 @@ fn a_replay_notices_an_input_that_was_changed() {
     bytes[cancel + 30] = b'm';
     let divergence = replay(&mut Trace::open(&bytes).unwrap(), |_| {}).unwrap().divergence.unwrap();
     assert_near(divergence.time, 0.3, 0.0);
+}
+
+#[test]
+fn a_damaged_length_or_time_costs_no_memory_and_no_wait() {
+    let whole = small_run().trace;
+    let damaged = |at: usize, bytes: &[u8]| [&whole[..at], bytes, &whole[at + bytes.len()..]].concat();
+    let topic = whole.windows(7).position(|bytes| bytes == b"/output").unwrap();
+    let (records, _) = read(&damaged(topic - 4, &[0xff; 4]));
+    assert!(!records.is_empty() && records.iter().all(|(topic, _)| *topic != Topic::Output));
+
+    // A message's log time and publish time come just before its data.
+    let message = whole.windows(8).position(|bytes| bytes == b"{\"round\"").unwrap();
+    let a_week_on = damaged(message - 16, &604_800_000_000_000_u64.to_le_bytes());
+    let result = replay(&mut Trace::open(&a_week_on).unwrap(), |_| {});
+    assert!(matches!(result, Err(TraceError::Damaged { cause, .. }) if cause.contains("out of order")));
 }
 
 #[test]
