@@ -185,7 +185,7 @@ pub enum Reason {
     /// A pin or `peak_on` names a point or word that does not exist.
     UnknownSyncPoint,
     ImpossibleToSchedule,
-    UnsupportedBehaviour,
+    UnsupportedBehavior,
     UnsupportedLanguage,
     NothingToSay,
     TooLongToSay,

@@ -19,10 +19,7 @@ impl CompatibilityExpert for Standard {
     ) -> Result<Channels, Obstacle> {
         let body = situation.body;
         if !realization.embodiments.is_empty() && !realization.embodiments.contains(&body.embodiment) {
-            return Err(Obstacle::lasting(
-                Reason::UnsupportedBehaviour,
-                format!("it is not for a {}", body.embodiment),
-            ));
+            return Err(Obstacle::lasting(Reason::UnsupportedBehavior, format!("it is not for a {}", body.embodiment)));
         }
         let needs =
             realization.needs.iter().map(|need| channels(need, hand, situation)).collect::<Result<Channels, _>>()?;
@@ -37,7 +34,7 @@ impl CompatibilityExpert for Standard {
         }
         if let Some(kind) = entry.expects.feedback.iter().find(|&&kind| !body.capabilities.reports(kind)) {
             let detail = format!("{} does not report {}", body.name, <&str>::from(kind));
-            return Err(Obstacle::lasting(Reason::UnsupportedBehaviour, detail));
+            return Err(Obstacle::lasting(Reason::UnsupportedBehavior, detail));
         }
         situation.require(needs)?;
         match [&entry.when, &realization.when].into_iter().find(|condition| !situation.state.meets(condition)) {

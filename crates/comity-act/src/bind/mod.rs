@@ -111,8 +111,7 @@ fn choose(want: &EntryWant, situation: &Situation<'_>) -> Result<Bound, Obstacle
         }
     }
     let telling = obstacles.iter().find(|obstacle| obstacle.is_passing).or(obstacles.first()).cloned();
-    Err(telling
-        .unwrap_or_else(|| Obstacle::lasting(Reason::UnsupportedBehaviour, format!("{name} has no realization"))))
+    Err(telling.unwrap_or_else(|| Obstacle::lasting(Reason::UnsupportedBehavior, format!("{name} has no realization"))))
 }
 
 fn note_choice(name: &Name, entry: &Entry, actions: &[Action], situation: &Situation<'_>) {

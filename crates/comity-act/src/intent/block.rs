@@ -58,7 +58,7 @@ fn want(kind: &Kind) -> Want {
         }),
         Kind::Wait(duration) => Want::Wait(duration.map_or(0.0, |seconds| seconds.0)),
         Kind::Unsupported(warning, detail) => {
-            Want::Refused(Obstacle::lasting(Reason::UnsupportedBehaviour, detail), *warning)
+            Want::Refused(Obstacle::lasting(Reason::UnsupportedBehavior, detail), *warning)
         }
     }
 }
