@@ -280,7 +280,10 @@ impl Part {
         layer.frozen_at = frozen_at.map(|tick| tick as f64);
         layer.muted = match motion.look {
             // A look owns the gaze, and not the joints that it turns, which gestures move on top of it.
-            Some(_) if self.granted.contains(Channel::Gaze) => Channels::from(Channel::Base) - self.granted,
+            // Legs are the exception: a tilt on top of a raised paw could topple the body.
+            Some(_) if self.granted.contains(Channel::Gaze) => {
+                (Channels::from(Channel::Base) - self.granted) | (stage.busy & Channel::Legs)
+            }
             Some(_) => Channels::ALL,
             None => (Channels::ALL - self.granted - covered_channels(motion)) | self.lost | borrowed,
         };

@@ -266,3 +266,12 @@ fn a_gesture_and_an_expression_do_not_both_bend_the_same_legs() {
         on("quadruped").play([behavior("b", json!({"gesture": {"type": "bow"}, "expression": {"type": "joy"}}))]);
     assert_eq!(both.row(1.0), alone.row(1.0));
 }
+
+#[test]
+fn a_look_leaves_the_legs_to_a_gesture_that_stands_on_three() {
+    let wave = gesture("wave", "wave_hello").at(2.0);
+    let alone = on("quadruped").play([wave.clone()]);
+    let looking = on("quadruped").play([look("up", [1.0, 0.0, 1.7]).with(json!({"duration": 6})), wave]);
+    assert!(looking.unrest(1.9) > 0.1);
+    assert_eq!(looking.row(3.5), alone.row(3.5));
+}
