@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use comity_engine::{Event, Input};
-use comity_frame::bml::NAMESPACE;
+use comity_frame::bml::{NAMESPACE, SYNC_ATTRIBUTES};
 use comity_frame::output::{BmlWarning, Progress, Started, Warning};
 use comity_frame::request::Ask;
 use comity_frame::{Feedback, Message, Name};
@@ -126,7 +126,8 @@ impl Lines<'_> {
                 let element = elements.get(&action.action).map_or("gesture", |name| name);
                 let times: Vec<_> = action.sync.iter().map(|(point, at)| (&**point, seconds(at - time))).collect();
                 // A mark's id need not be a valid attribute name.
-                let (points, marks): (Vec<_>, Vec<_>) = times.iter().partition(|(point, _)| POINTS.contains(point));
+                let (points, marks): (Vec<_>, Vec<_>) =
+                    times.iter().partition(|(point, _)| SYNC_ATTRIBUTES.contains(point));
                 let behaviour =
                     writer.create_element(element).with_attribute(("id", &*format!("{id}:{}", action.action)));
                 behaviour.with_attributes(points.iter().map(|(point, at)| (*point, at.as_str()))).write_inner_content(
@@ -147,8 +148,6 @@ impl Lines<'_> {
         writeln!(prediction.get_mut())
     }
 }
-
-const POINTS: &[&str] = &["start", "ready", "attackPeak", "strokeStart", "stroke", "strokeEnd", "relax", "end"];
 
 fn seconds(time: f64) -> String {
     format!("{time:.3}")

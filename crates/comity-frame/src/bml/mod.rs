@@ -8,6 +8,9 @@ use crate::request::{Hand, Influence, Repetitions};
 use crate::{Name, Seconds, SyncRef, Text};
 
 pub const NAMESPACE: &str = "http://www.bml-initiative.org/bml/bml-1.0";
+/// The sync points that a behaviour's element carries as attributes.
+pub const SYNC_ATTRIBUTES: &[&str] =
+    &["start", "ready", "attackPeak", "strokeStart", "stroke", "strokeEnd", "relax", "end"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {

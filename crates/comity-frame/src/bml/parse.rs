@@ -6,15 +6,13 @@ use roxmltree::{Document, Node};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Behaviour, Block, Composition, Constraint, NAMESPACE, Relation, behaviour};
+use super::{Behaviour, Block, Composition, Constraint, NAMESPACE, Relation, SYNC_ATTRIBUTES, behaviour};
 use crate::document::{self, Problem};
 use crate::output::BmlWarning;
 use crate::suggest::{excerpt, same_name, unknown};
 use crate::{Name, SyncRef, limits};
 
 const EXTENSIONS: &str = "http://www.bml-initiative.org/bml/coreextensions-1.0";
-const SYNC_ATTRIBUTES: &[&str] =
-    &["start", "ready", "attackPeak", "strokeStart", "stroke", "strokeEnd", "relax", "end"];
 
 /// An element whose faults carry its line.
 #[derive(Clone, Copy)]
