@@ -1,0 +1,7 @@
+// The Editor page.
+
+import type { JSX } from "preact";
+
+export function Editor(): JSX.Element {
+  return <section aria-label="Editor" />;
+}
