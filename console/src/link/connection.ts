@@ -1,0 +1,129 @@
+// Keeps the socket open: notices when it falls silent, reconnects, and hands each message to what keeps it.
+
+import { batch } from "@preact/signals";
+import { call, Refused } from "../api/http";
+import type { App, Body, ServerMessage, State } from "../api/types";
+import { hearTime, restartClock } from "./clock";
+import { forgetHistory, recordInput, recordOutput } from "./history";
+import { forgetPoses, recordPose } from "./poses";
+import { app, body, right, state, status } from "./robot";
+import { doubtUnanswered, hearAnswer, hearOutput, settleDoubts } from "./sending";
+import { abandon, openSocket, wire } from "./wire";
+
+const WATCH_MS = 250;
+/** Silence is counted in turns of the watch, so a page that was itself frozen does not blame the link. */
+const STALLED_TURNS = 5;
+const LOST_TURNS = 20;
+const RETRY_MS = { first: 250, longest: 4000 };
+const SHUTTING_DOWN = 1001;
+const RESTARTING = 1012;
+
+let watch: number | undefined;
+let retry: number | undefined;
+let silentTurns = 0;
+let failures = 0;
+let isFirstState = true;
+let descriptions = 0;
+
+export function connect(): void {
+  disconnect();
+  if (status.value === "signed-out") status.value = "connecting";
+  isFirstState = true;
+  silentTurns = 0;
+  watch = setInterval(watchSilence, WATCH_MS);
+  wire.socket = openSocket("socket?topics=outputs,inputs,state,poses,history");
+  wire.socket.onmessage = (event: MessageEvent<string>) => hear(JSON.parse(event.data) as ServerMessage);
+  wire.socket.onclose = (event) => reconnect(event.code);
+}
+
+export function signOut(): void {
+  disconnect();
+  status.value = "signed-out";
+}
+
+function disconnect(): void {
+  clearInterval(watch);
+  clearTimeout(retry);
+  abandon(wire.socket);
+  wire.socket = null;
+  doubtUnanswered();
+}
+
+function reconnect(code?: number): void {
+  disconnect();
+  if (code === RESTARTING) status.value = "connecting";
+  else if (code === SHUTTING_DOWN) status.value = "ended";
+  else if (status.value !== "ended") status.value = "lost";
+  const wait = Math.min(RETRY_MS.first * 2 ** failures++, RETRY_MS.longest);
+  retry = setTimeout(connect, wait * (0.75 + Math.random() / 4));
+  // A browser hides why a socket was refused, so HTTP is asked whether the token still holds.
+  if (isFirstState) {
+    call("GET", "state", undefined, AbortSignal.timeout(RETRY_MS.longest)).catch((error: unknown) => {
+      if (error instanceof Refused && error.status === 401 && status.value !== "live") signOut();
+    });
+  }
+}
+
+function watchSilence(): void {
+  silentTurns++;
+  if (silentTurns >= LOST_TURNS) reconnect();
+  else if (silentTurns >= STALLED_TURNS && status.value === "live") status.value = "stalled";
+}
+
+function hear(message: ServerMessage): void {
+  switch (message.kind) {
+    case "hello":
+      wire.uptime = message.uptime;
+      right.value = message.right;
+      return;
+    case "beat":
+      wire.uptime = message.uptime;
+      silentTurns = failures = 0;
+      if (isFirstState) return;
+      hearTime(message.t);
+      status.value = "live";
+      return settleDoubts();
+    case "state":
+      return batch(() => hearState(message.state));
+    case "pose":
+      hearTime(message.t);
+      return recordPose(message);
+    case "input":
+      return recordInput({ t: message.t, frame: message.frame });
+    case "output":
+      hearOutput(message.frame);
+      return recordOutput(message.frame);
+    case "accepted":
+    case "refused":
+      return hearAnswer(message);
+  }
+}
+
+function hearState(next: State): void {
+  const isNewRun = isFirstState || next.run !== state.value?.run;
+  if (isNewRun) {
+    forgetHistory();
+    restartClock(next.t);
+    if (state.value && (next.run !== state.value.run || next.t < state.value.t)) forgetPoses();
+  }
+  if (isNewRun || next.revision !== state.value?.revision) void fetchDescriptions(next.body, ++descriptions);
+  isFirstState = false;
+  state.value = next;
+}
+
+async function fetchDescriptions(bodyName: string, turn: number): Promise<void> {
+  try {
+    const [nextApp, nextBody] = await Promise.all([
+      call<App>("GET", "app"),
+      call<Body>("GET", `bodies/${encodeURIComponent(bodyName)}`),
+    ]);
+    if (turn !== descriptions) return;
+    batch(() => {
+      // An unchanged body keeps its identity, and so its model is not built again.
+      if (JSON.stringify(nextBody) !== JSON.stringify(body.value)) body.value = nextBody;
+      if (JSON.stringify(nextApp) !== JSON.stringify(app.value)) app.value = nextApp;
+    });
+  } catch {
+    setTimeout(() => turn === descriptions && void fetchDescriptions(bodyName, turn), RETRY_MS.longest);
+  }
+}

@@ -1,0 +1,42 @@
+// Tells the kinds of frame apart, and names a frame for a message to the user.
+
+import type { InputFrame, OutputFrame } from "../api/types";
+
+const REQUESTS = /^(Styled.+|SocialNavigation|(Primitive|Reactive|Emergency)Action|BmlBlock)HIF$/;
+const ENDINGS = /^Action(Succeeded|Failed|Interrupted|Timeout|Cancelled)HIF$/;
+const LONGEST_NAME = 60;
+
+const NAMES: Record<string, string> = {
+  StyledGazeHIF: "The look",
+  StyledMotionHIF: "The drive",
+  SocialNavigationHIF: "The drive",
+  ControlHIF: "The change to the queue",
+  ChannelHoldHIF: "The change of channels",
+  EmergencyReleaseHIF: "The release",
+};
+
+export function isRequest(frame: InputFrame): boolean {
+  return REQUESTS.test(frame.type);
+}
+
+export function isEnding(frame: OutputFrame): boolean {
+  return ENDINGS.test(frame.type);
+}
+
+/** The words that a request speaks, if it has any of its own. */
+export function lineOf(frame: InputFrame): string | null {
+  const speech = frame.type === "StyledSpeechHIF" ? frame.properties : frame.properties?.speech;
+  const text = (speech as { text?: unknown } | null | undefined)?.text;
+  return typeof text === "string" ? text : null;
+}
+
+export function nameOf(frame: InputFrame): string {
+  const name = lineOf(frame) ?? frame.properties?.gesture ?? frame.properties?.action;
+  if (typeof name !== "string") return NAMES[frame.type] ?? (isRequest(frame) ? "The request" : "The change");
+  return `“${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name}”`;
+}
+
+/** Why a request ended as it did. */
+export function reasonOf({ properties }: OutputFrame): string {
+  return properties.detail ?? properties.reason?.replaceAll("_", " ") ?? "";
+}

@@ -1,0 +1,53 @@
+// This run's latest frames. They are published in batches, so a burst costs one redraw.
+
+import { batch, signal } from "@preact/signals";
+import type { InputFrame, OutputFrame } from "../api/types";
+import { isRequest } from "./frames";
+
+interface Input {
+  t: number;
+  frame: InputFrame;
+}
+
+const MOST_OUTPUTS = 6000;
+const MOST_INPUTS = 3000;
+const MOST_CONTEXT = 500;
+const BATCH_MS = 25;
+
+export const outputs = signal<readonly OutputFrame[]>([]);
+export const inputs = signal<readonly Input[]>([]);
+
+let newOutputs: OutputFrame[] = [];
+let newInputs: Input[] = [];
+let timer: number | undefined;
+
+export function recordOutput(frame: OutputFrame): void {
+  newOutputs.push(frame);
+  timer ??= setTimeout(publish, BATCH_MS);
+}
+
+export function recordInput(input: Input): void {
+  newInputs.push(input);
+  timer ??= setTimeout(publish, BATCH_MS);
+}
+
+export function forgetHistory(): void {
+  newOutputs = [];
+  newInputs = [];
+  outputs.value = [];
+  inputs.value = [];
+}
+
+function publish(): void {
+  timer = undefined;
+  batch(() => {
+    if (newOutputs.length > 0) outputs.value = outputs.value.concat(newOutputs.splice(0)).slice(-MOST_OUTPUTS);
+    if (newInputs.length > 0) inputs.value = trimmed(inputs.value.concat(newInputs.splice(0)));
+  });
+}
+
+/** Old context goes first: a sense that reports thirty times a second must not push the requests out. */
+function trimmed(all: Input[]): Input[] {
+  if (all.length <= MOST_INPUTS) return all;
+  return all.filter(({ frame }, index) => index >= all.length - MOST_CONTEXT || isRequest(frame)).slice(-MOST_INPUTS);
+}

@@ -1,0 +1,28 @@
+// Opens the API's WebSockets, and holds the one that frames are written to.
+
+import { token } from "../api/http";
+
+export function openSocket(route: string): WebSocket {
+  const scheme = location.protocol === "https:" ? "wss" : "ws";
+  return new WebSocket(`${scheme}://${location.host}/api/${route}`, ["comity", `bearer.${token()}`]);
+}
+
+/** Closes a socket and stops listening at once, since a stalled one takes long to confirm. */
+export function abandon(socket: WebSocket | null): void {
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+}
+
+export function writeTo(socket: WebSocket | null, message: object): void {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+export const wire = {
+  socket: null as WebSocket | null,
+  /** The server's clock, as last heard. */
+  uptime: 0,
+  write(message: object): void {
+    writeTo(wire.socket, message);
+  },
+};

@@ -1,0 +1,60 @@
+// Lists every key and gamepad control, the app's own among them.
+
+import type { JSX } from "preact";
+import { app } from "../link/robot";
+import { buttonName, STOP_BUTTON } from "../wizard/gamepad";
+import { Dialog } from "./Dialog";
+
+type Row = [keys: string[], does: string];
+
+const KEYS: Row[] = [
+  [["Esc"], "Emergency stop, even while typing"],
+  [["?"], "Open or close this help"],
+  [["Enter"], "Type a line, then speak it. On an empty line, go back to the hotkeys."],
+  [["↑", "↓"], "While typing: earlier lines"],
+  [["←", "→", "↑", "↓"], "Turn the gaze"],
+  [["Home"], "Look ahead"],
+];
+
+const GAMEPAD: Row[] = [
+  [[buttonName(STOP_BUTTON)], "Emergency stop (Select or Share on some pads)"],
+  [["Right stick"], "Steer the gaze"],
+  [["Left stick"], "Drive, if the body has a base"],
+];
+
+export function HelpDialog(): JSX.Element {
+  const own = (app.value?.wizard ?? [])
+    .flatMap((group) => group.buttons)
+    .map(({ key, gamepad, label }): Row => {
+      const pad = gamepad === null || gamepad === STOP_BUTTON ? [] : [`Pad ${buttonName(gamepad)}`];
+      return [key === null ? pad : [key.toUpperCase(), ...pad], label];
+    })
+    .filter(([keys]) => keys.length > 0);
+  return (
+    <Dialog title="Keyboard and gamepad">
+      <div class="dialog-columns">
+        <div>
+          <Shortcuts title="Keyboard" rows={KEYS} />
+          <Shortcuts title="Gamepad" rows={GAMEPAD} />
+        </div>
+        {own.length > 0 && <Shortcuts title="This app's buttons" rows={own} />}
+      </div>
+    </Dialog>
+  );
+}
+
+function Shortcuts({ title, rows }: { title: string; rows: Row[] }): JSX.Element {
+  return (
+    <section>
+      <h3>{title}</h3>
+      <dl class="shortcuts">
+        {rows.map(([keys, does]) => (
+          <>
+            <dt>{keys.map((key) => <kbd>{key}</kbd>)}</dt>
+            <dd>{does}</dd>
+          </>
+        ))}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,43 @@
+// The console's line icons, on a grid of 20.
+
+import type { JSX } from "preact";
+
+const PATHS = {
+  sound: "M3 8v4h3l4 3.5v-11L6 8zM13 7.5a3.5 3.5 0 0 1 0 5M15 5a7 7 0 0 1 0 10",
+  muted: "M3 8v4h3l4 3.5v-11L6 8zM13.5 8l4 4m0-4l-4 4",
+  tablet: "M6 2.5h8a2 2 0 0 1 2 2v11a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2v-11a2 2 0 0 1 2-2zM9 14.5h2",
+  keyboard: "M3.5 5h13A1.5 1.5 0 0 1 18 6.5v7a1.5 1.5 0 0 1-1.5 1.5h-13A1.5 1.5 0 0 1 2 13.5v-7A1.5 1.5 0 0 1 3.5 5zM5.5 8.5h0m3 0h0m3 0h0m3 0h0M7 12h6",
+  gamepad: "M6 5.5h8c3 0 5.5 9 2.5 9-1.5 0-2-2-3.5-2H7c-1.5 0-2 2-3.5 2-3 0-.5-9 2.5-9zM5.5 9h3M7 7.5v3M13 9h0",
+  stop: "M7 2.5h6L17.5 7v6L13 17.5H7L2.5 13V7zM7 10h6",
+  warning: "M10 3l8 13.5H2zM10 8.5v3.5m0 2.2v0",
+  eye: "M2 10s3-5.5 8-5.5 8 5.5 8 5.5-3 5.5-8 5.5S2 10 2 10zM10 8a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
+  lock: "M5 9h10v7.5H5zM7 9V6.5a3 3 0 0 1 6 0V9",
+  close: "M5.5 5.5l9 9m0-9l-9 9",
+  pause: "M7.5 5v10m5-10v10",
+  play: "M6.5 4.5v11L15 10z",
+  first: "M5 4h10M10 16V8m-4 3.5l4-4 4 4",
+  edit: "M4 16l.8-3.5 8.7-8.7 2.7 2.7-8.7 8.7z",
+  left: "M12 5l-5 5 5 5",
+  right: "M8 5l5 5-5 5",
+  up: "M5 12l5-5 5 5",
+  down: "M5 8l5 5 5-5",
+  ahead: "M10 7a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class="icon" viewBox="0 0 20 20" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+export function IconButton(props: { icon: IconName; label: string; onClick: () => void }): JSX.Element {
+  return (
+    <button type="button" class="icon-button" aria-label={props.label} title={props.label} onClick={props.onClick}>
+      <Icon name={props.icon} />
+    </button>
+  );
+}

@@ -1,0 +1,59 @@
+// What the user must know for as long as it lasts: a bad link, a stop, the robot's problems, a watcher's limits.
+
+import type { ComponentChildren, JSX } from "preact";
+import { isStopUnconfirmed } from "../link/emergency";
+import { canOperate, isStopped, type LinkStatus, right, state, status } from "../link/robot";
+import { send } from "../link/sending";
+import { Icon, type IconName } from "./Icon";
+
+const LINK_NOTICES: Partial<Record<LinkStatus, [title: string, detail: string]>> = {
+  stalled: ["The link has stalled", "What you see is out of date. No click will run late."],
+  lost: ["The link is lost", "Trying again. What you see is out of date, and no click is kept for later."],
+  ended: ["The robot has shut down", "This page will carry on when it runs again."],
+};
+
+export function Notices(): JSX.Element {
+  const link = LINK_NOTICES[status.value];
+  return (
+    <div class="notices">
+      {isStopUnconfirmed.value && (
+        <Notice tone="danger" icon="warning" title="The stop is not confirmed">
+          <span>The robot may still be moving. Use its own switch, or press Stop again.</span>
+        </Notice>
+      )}
+      {link && (
+        <Notice tone="alarm" icon="warning" title={link[0]}>
+          <span>{link[1]}</span>
+        </Notice>
+      )}
+      {isStopped.value && (
+        <Notice tone="danger" icon="stop" title="The robot is stopped">
+          <span>It holds still and takes no requests. On release it eases back to rest.</span>
+          {canOperate.value && (
+            <button type="button" onClick={() => void send({ type: "EmergencyReleaseHIF" })}>Release</button>
+          )}
+        </Notice>
+      )}
+      {state.value?.problems.map(({ source, message }) => (
+        <Notice key={source + message} tone="warning" icon="warning" title={`Problem: ${source}`}>
+          <span class="notice-problem">{message}</span>
+        </Notice>
+      ))}
+      {right.value === "watch" && (
+        <Notice tone="plain" icon="eye" title="You are watching">
+          <span>This link cannot move or stop the robot. To operate it, ask for an operator's link.</span>
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+function Notice(props: { tone: string; icon: IconName; title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class={`notice ${props.tone}`} role={props.tone === "plain" ? "note" : "alert"}>
+      <Icon name={props.icon} />
+      <strong>{props.title}</strong>
+      {props.children}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+// The console's pages, and which one the address names.
+
+import { signal } from "@preact/signals";
+
+export const PAGES = [
+  { path: "/", name: "Operate" },
+  { path: "/compare", name: "Compare" },
+  { path: "/editor", name: "Gestures" },
+  { path: "/traces", name: "Traces" },
+  { path: "/face", name: "Face" },
+];
+
+export const path = signal(addressedPath());
+
+addEventListener("popstate", () => (path.value = addressedPath()));
+
+/** Follows a link without loading the page again, which would drop the socket and the sound. */
+export function follow(event: MouseEvent & { currentTarget: HTMLAnchorElement }): void {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  if (event.currentTarget.pathname === path.value) return;
+  history.pushState(null, "", event.currentTarget.pathname);
+  path.value = addressedPath();
+}
+
+function addressedPath(): string {
+  return location.pathname.replace(/(.)\/$/, "$1");
+}

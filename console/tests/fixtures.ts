@@ -1,0 +1,100 @@
+// Gives each test a real robot with an app and a home of its own, and a page that may not err or call out.
+
+import { test as base, expect, type Page } from "@playwright/test";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import type { InputFrame } from "../src/api/types";
+
+export { expect };
+
+export interface Robot {
+  url: string;
+  token: string;
+  watchToken: string;
+  appFolder: string;
+  /** With `--lan`. */
+  networkUrl?: string;
+  certificate?: string;
+  send(frame: InputFrame): Promise<string>;
+  /** The route is what follows `/api/`. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each test knows its route's shape
+  get(route: string): Promise<any>;
+  shutDown(): Promise<void>;
+}
+
+interface Fixtures {
+  bodyName: string;
+  /** More arguments for `comity run`, with spaces between them. */
+  flags: string;
+  robot: Robot;
+  open: (path?: string) => Promise<Page>;
+}
+
+const BINARY = process.env.COMITY ?? fileURLToPath(new URL("../../target/debug/comity", import.meta.url));
+
+export const test = base.extend<Fixtures>({
+  bodyName: ["emys", { option: true }],
+  flags: ["", { option: true }],
+
+  robot: async ({ bodyName, flags }, use) => {
+    const folder = mkdtempSync(join(tmpdir(), "comity-console-"));
+    const appFolder = join(folder, "app");
+    const env = { ...process.env, COMITY_HOME: join(folder, "home") };
+    execFileSync(BINARY, ["new", appFolder], { env });
+    const options = `--port 0 --no-browser --json --until-stdin-closes --sound browser ${flags}`.trim().split(" ");
+    if (process.env.CONSOLE_DIR) options.push("--console", process.env.CONSOLE_DIR);
+    const server = spawn(BINARY, ["run", appFolder, "--body", bodyName, ...options], { env });
+    let complaints = "";
+    server.stderr.on("data", (text) => (complaints += text));
+    const exited = once(server, "close");
+    const shutDown = async (): Promise<void> => {
+      server.stdin.end();
+      await exited;
+    };
+    try {
+      const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited.then(() => [])]);
+      if (!line) throw new Error(`comity run did not start: ${complaints}`);
+      const { url, token, watch_token: watchToken, network_url: networkUrl, certificate } = JSON.parse(line);
+      const call = async (route: string, body?: unknown) => {
+        const response = await fetch(`${url}/api/${route.replace(/^\/?(api\/)?/, "")}`, {
+          method: body ? "POST" : "GET",
+          headers: { Authorization: `Bearer ${token}` },
+          body: JSON.stringify(body),
+        });
+        if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
+        return response.json();
+      };
+      const send = async (frame: InputFrame): Promise<string> => (await call("frames", frame)).id;
+      await use({ url, token, watchToken, appFolder, networkUrl, certificate, send, get: (route) => call(route), shutDown });
+    } finally {
+      await shutDown();
+      rmSync(folder, { recursive: true, force: true });
+    }
+  },
+
+  page: async ({ page }, use) => {
+    const faults: string[] = [];
+    const checkHost = (url: string): void => {
+      if (/^(http|ws)/.test(url) && new URL(url).hostname !== "127.0.0.1") faults.push(`called out to ${url}`);
+    };
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+    page.on("request", (request) => checkHost(request.url()));
+    page.on("websocket", (socket) => checkHost(socket.url()));
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+
+  open: async ({ robot, page }, use) => {
+    await use(async (path = "/") => {
+      await page.goto(`${robot.url}${path}#token=${robot.token}`);
+      await page.locator("[data-link=live]").waitFor({ state: "attached" });
+      return page;
+    });
+  },
+});
