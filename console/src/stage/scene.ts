@@ -22,3 +22,15 @@ export interface Scene {
   people: Person[];
   objects: Record<string, Vector>;
 }
+
+/** Any body at rest, alone. */
+export const RESTING: Scene = {
+  t: 0,
+  joints: [],
+  base: [0, 0, 0],
+  lights: null,
+  screen: null,
+  caption: null,
+  people: [],
+  objects: {},
+};

@@ -1,0 +1,116 @@
+// The full-screen face: the real screen of a robot that has one, and the 3D face of any other.
+
+import { useComputed } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { body, isConnected, liveScene, right, state } from "../link/live";
+import { SoundSwitch } from "../sound/SoundSwitch";
+import { FlatScreen } from "../stage/FlatScreen";
+import { Stage } from "../stage/Stage";
+import "./Face.css";
+
+/** Milliseconds without a touch, after which the controls hide. */
+const LINGER = 3000;
+const CAPTIONS_KEY = "comity-face-captions";
+
+export function Face(): JSX.Element {
+  const [captions, setCaptions] = useState(() => localStorage.getItem(CAPTIONS_KEY) !== "off");
+  const isAttended = useAttention();
+  const isFullScreen = useFullScreen();
+  useWakeLock();
+  const isShowing = useComputed(() => Boolean(state.value?.screen?.text ?? state.value?.screen?.icon)).value;
+  const robot = body.value;
+  const display = robot?.capabilities.display;
+  // A body whose face is made of joints keeps it, and its screen appears beneath while it shows something.
+  const hasJointedFace = robot?.channels.includes("face") && !display?.faces.length;
+
+  function toggleCaptions(): void {
+    localStorage.setItem(CAPTIONS_KEY, captions ? "off" : "on");
+    setCaptions(!captions);
+  }
+
+  function toggleFullScreen(): void {
+    const change = isFullScreen ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+    // A browser that refuses leaves the page as it was, and the button shows that.
+    change.catch(() => undefined);
+  }
+
+  return (
+    <main class={isAttended ? "face" : "face face-alone"}>
+      {robot && (!display || hasJointedFace) && (
+        <Stage body={robot} scene={liveScene} framing="face" captions={captions} viewButtons={false} />
+      )}
+      {robot && display && (!hasJointedFace || isShowing) && (
+        <FlatScreen body={robot} scene={liveScene} captions={captions && !hasJointedFace} />
+      )}
+      <div class="face-controls row" role="toolbar" aria-label="Face">
+        {document.fullscreenEnabled && (
+          <button type="button" aria-pressed={isFullScreen} onClick={toggleFullScreen}>
+            Full screen
+          </button>
+        )}
+        {right.value === "operate" && <SoundSwitch />}
+        <button type="button" aria-pressed={captions} onClick={toggleCaptions}>
+          Captions
+        </button>
+      </div>
+      {!isConnected.value && (
+        <p class="face-link" role="status">
+          {robot ? "Reconnecting" : "Connecting"}
+        </p>
+      )}
+    </main>
+  );
+}
+
+/** Whether someone has lately touched the page. */
+function useAttention(): boolean {
+  const [isAttended, setAttended] = useState(true);
+  useEffect(() => {
+    let timer: number | undefined;
+    const attend = (): void => {
+      setAttended(true);
+      clearTimeout(timer);
+      timer = setTimeout(() => setAttended(false), LINGER);
+    };
+    const listening = new AbortController();
+    // A touch shows them only as it ends, so that it cannot also press one.
+    for (const type of ["mousemove", "click", "keydown"]) {
+      addEventListener(type, attend, { signal: listening.signal, capture: true });
+    }
+    attend();
+    return () => {
+      listening.abort();
+      clearTimeout(timer);
+    };
+  }, []);
+  return isAttended;
+}
+
+function useFullScreen(): boolean {
+  const [isFull, setFull] = useState(Boolean(document.fullscreenElement));
+  useEffect(() => {
+    const note = (): void => setFull(Boolean(document.fullscreenElement));
+    document.addEventListener("fullscreenchange", note);
+    return () => document.removeEventListener("fullscreenchange", note);
+  }, []);
+  return isFull;
+}
+
+/** Keeps the display on. A browser drops the lock when the page is hidden, and may grant none until it is touched. */
+function useWakeLock(): void {
+  useEffect(() => {
+    if (!("wakeLock" in navigator)) return;
+    let lock: Promise<WakeLockSentinel | null> = Promise.resolve(null);
+    const keep = (): void => {
+      lock = lock.then((held) => (held && !held.released ? held : navigator.wakeLock.request().catch(() => null)));
+    };
+    const listening = new AbortController();
+    for (const type of ["visibilitychange", "click"]) document.addEventListener(type, keep, { signal: listening.signal });
+    keep();
+    return () => {
+      listening.abort();
+      void lock.then((held) => held?.release());
+    };
+  }, []);
+}

@@ -1,0 +1,56 @@
+// What each named view holds in the picture, and from which side.
+
+import { Box3, Vector3 } from "three";
+import type { Part, Rig } from "./rig";
+import type { Scene } from "./scene";
+
+/** `upper` is the parts that gesture: a tall robot from the waist up, and a small one whole. */
+export type Framing = "whole" | "upper" | "face" | "room";
+
+export interface Shot {
+  /** In the robot's coordinates, or the world's for a room. */
+  subject: Box3;
+  /** Radians round from the robot's front, and above the level. */
+  azimuth: number;
+  elevation: number;
+}
+
+const HEAD = ["head", "face", "jaw", "antennas"];
+const UPPER = [...HEAD, "torso", "arm.left", "arm.right"];
+
+export function shotOf(rig: Rig, framing: Exclude<Framing, "room">): Shot {
+  const carriedBy = (channels: string[]): Part[] =>
+    rig.parts.filter((part) => part.channels.some((channel) => channels.includes(channel)));
+  const head = carriedBy(HEAD);
+  if (framing === "face" && head.length > 0) return { subject: around(head, 0.17), azimuth: -0.24, elevation: 0.04 };
+  if (head.length === 0) {
+    const margin = framing === "face" ? 0.04 : rig.body.base ? 0.16 : 0.4;
+    return { subject: around(rig.parts, margin), azimuth: framing === "face" ? -0.3 : -0.62, elevation: 0.22 };
+  }
+  // A body that goes nowhere stands on furniture, which need not be seen.
+  const isFixed = !rig.body.base && rig.body.feet.length === 0;
+  const gesturing = [...carriedBy(UPPER), ...rig.parts.filter((part) => part.shape.shows)];
+  const hasArms = rig.body.channels.some((channel) => channel.startsWith("arm."));
+  const margin = hasArms ? 0.08 : framing === "whole" ? 0.34 : 0.2;
+  const subject = around(framing === "whole" && !isFixed ? rig.parts : gesturing, margin);
+  if (hasArms) subject.expandByVector(new Vector3(0, 0.22 * subject.getSize(new Vector3()).y, 0));
+  return { subject, azimuth: -0.36, elevation: 0.11 };
+}
+
+export function roomShot(rig: Rig, { base: [x, y], people, objects }: Scene): Shot {
+  const subject = new Box3(new Vector3(x - 0.9, y - 1.4, 0), new Vector3(x + 1.8, y + 1.4, rig.bounds.max.z));
+  for (const position of [...people.map((person) => person.position), ...Object.values(objects)]) {
+    const point = new Vector3(...position);
+    // A stray reading must not shrink the robot to a dot.
+    if (Math.hypot(point.x - x, point.y - y) > 12) continue;
+    subject.union(new Box3(point, point.clone()).expandByScalar(0.3));
+  }
+  subject.min.z = 0;
+  return { subject, azimuth: -0.85, elevation: 0.5 };
+}
+
+/** `margin` is a share of the longest side. */
+function around(parts: Part[], margin: number): Box3 {
+  const box = parts.reduce((all, part) => all.union(part.bounds), new Box3());
+  return box.expandByScalar(margin * Math.max(...box.getSize(new Vector3()).toArray()));
+}
