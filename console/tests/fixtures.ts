@@ -31,15 +31,25 @@ interface Fixtures {
   bodyName: string;
   /** More arguments for `comity run`, with spaces between them. */
   flags: string;
+  /** False spares a test that needs no 3D view the cost of drawing one in software. */
+  webgl: boolean;
   robot: Robot;
   open: (path?: string) => Promise<Page>;
 }
 
 const BINARY = process.env.COMITY ?? fileURLToPath(new URL("../../target/debug/comity", import.meta.url));
 
+function withholdWebGl(): void {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (this: HTMLCanvasElement, kind: string, options: unknown) {
+    return kind.startsWith("webgl") ? null : getContext.call(this, kind, options);
+  } as typeof getContext;
+}
+
 export const test = base.extend<Fixtures>({
   bodyName: ["emys", { option: true }],
   flags: ["", { option: true }],
+  webgl: [true, { option: true }],
 
   robot: async ({ bodyName, flags }, use) => {
     const folder = mkdtempSync(join(tmpdir(), "comity-console-"));
@@ -77,7 +87,8 @@ export const test = base.extend<Fixtures>({
     }
   },
 
-  page: async ({ page }, use) => {
+  page: async ({ page, webgl }, use) => {
+    if (!webgl) await page.context().addInitScript(withholdWebGl);
     const faults: string[] = [];
     const checkHost = (url: string): void => {
       if (/^(http|ws)/.test(url) && new URL(url).hostname !== "127.0.0.1") faults.push(`called out to ${url}`);

@@ -10,17 +10,17 @@ import { app, body, right, state, status } from "./robot";
 import { doubtUnanswered, hearAnswer, hearOutput, settleDoubts } from "./sending";
 import { abandon, openSocket, wire } from "./wire";
 
-const WATCH_MS = 250;
-/** Silence is counted in turns of the watch, so a page that was itself frozen does not blame the link. */
-const STALLED_TURNS = 5;
-const LOST_TURNS = 20;
+const WATCH_MS = 100;
+/** Milliseconds without a beat, of which four come a second. */
+const SILENCE = { stalled: 1100, lost: 5000 };
 const RETRY_MS = { first: 250, longest: 4000 };
 const SHUTTING_DOWN = 1001;
 const RESTARTING = 1012;
 
 let watch: number | undefined;
 let retry: number | undefined;
-let silentTurns = 0;
+let heardAt = 0;
+let watchedAt = 0;
 let failures = 0;
 let isFirstState = true;
 let descriptions = 0;
@@ -29,7 +29,7 @@ export function connect(): void {
   disconnect();
   if (status.value === "signed-out") status.value = "connecting";
   isFirstState = true;
-  silentTurns = 0;
+  heardAt = watchedAt = performance.now();
   watch = setInterval(watchSilence, WATCH_MS);
   wire.socket = openSocket("socket?topics=outputs,inputs,state,poses,history");
   wire.socket.onmessage = (event: MessageEvent<string>) => hear(JSON.parse(event.data) as ServerMessage);
@@ -65,9 +65,11 @@ function reconnect(code?: number): void {
 }
 
 function watchSilence(): void {
-  silentTurns++;
-  if (silentTurns >= LOST_TURNS) reconnect();
-  else if (silentTurns >= STALLED_TURNS && status.value === "live") status.value = "stalled";
+  // Judged as of the turn before, so that a page which was itself frozen first reads what has come.
+  const silence = watchedAt - heardAt;
+  watchedAt = performance.now();
+  if (silence >= SILENCE.lost) reconnect();
+  else if (silence >= SILENCE.stalled && status.value === "live") status.value = "stalled";
 }
 
 function hear(message: ServerMessage): void {
@@ -78,7 +80,8 @@ function hear(message: ServerMessage): void {
       return;
     case "beat":
       wire.uptime = message.uptime;
-      silentTurns = failures = 0;
+      heardAt = performance.now();
+      failures = 0;
       if (isFirstState) return;
       hearTime(message.t);
       status.value = "live";

@@ -1,15 +1,102 @@
-// The main page: the robot and its timeline.
+// The main page: the robot, its timeline, the wizard's controls and the queue.
 
+import { signal, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { body, liveScene } from "../link/live";
+import { body, canOperate, isConnected, state } from "../link/robot";
+import { liveScene } from "../link/scene";
+import { dragPerson } from "../simulation/People";
+import { SimulationPanel } from "../simulation/SimulationPanel";
+import { SoundInvitation } from "../sound/SoundSwitch";
 import { Stage } from "../stage/Stage";
 import { LiveTimeline } from "../timeline/Timeline";
+import { CodebookPanel } from "../wizard/CodebookPanel";
+import { useWizardControls } from "../wizard/controls";
+import { lookAt } from "../wizard/looking";
+import { Queue } from "../wizard/Queue";
+import { SpeakBar } from "../wizard/SpeakBar";
+import { WizardPanel } from "../wizard/WizardPanel";
+import "./Operate.css";
+
+const TABS = [
+  { name: "Wizard", Panel: WizardPanel },
+  { name: "Codebook", Panel: CodebookPanel },
+  { name: "Simulation", Panel: SimulationPanel },
+] as const;
+
+const tab = signal<(typeof TABS)[number]>(TABS[0]);
 
 export function Operate(): JSX.Element {
+  useWizardControls();
   return (
-    <div style={{ display: "grid", gridTemplateRows: "2fr 1fr", height: "100%" }}>
-      <div>{body.value && <Stage body={body.value} scene={liveScene} captions />}</div>
-      <LiveTimeline />
+    <div class="operate" onClick={releaseFocus}>
+      <Robot />
+      <SpeakBar />
+      <Side />
+      <Queue />
+      <div class="operate-timeline">
+        <LiveTimeline />
+      </div>
     </div>
   );
+}
+
+function Robot(): JSX.Element {
+  const hasPeople = useComputed(() => Boolean(state.value?.people.length)).value;
+  const isArranging = canOperate.value && tab.value.name === "Simulation";
+  return (
+    <div class={`operate-stage ${isConnected.value ? "" : "stale"}`}>
+      {body.value && (
+        <Stage
+          body={body.value}
+          scene={liveScene}
+          framing={isArranging && hasPeople ? "room" : "whole"}
+          onPick={canOperate.value && body.value.channels.includes("gaze") ? (target) => lookAt(target) : undefined}
+          onMovePerson={isArranging ? dragPerson : undefined}
+        />
+      )}
+      <SoundInvitation />
+    </div>
+  );
+}
+
+/** After a click the keys are the wizard's again: Enter does not repeat a button, nor an arrow turn the camera. */
+function releaseFocus({ detail }: MouseEvent): void {
+  const focused = document.activeElement;
+  const holdsKeys = focused?.matches(".operate-stage *, :is(.side, .queue, .speak) button");
+  if (detail > 0 && holdsKeys && focused instanceof HTMLElement) focused.blur();
+}
+
+function Side(): JSX.Element {
+  const { name, Panel } = tab.value;
+  return (
+    <div class="side panel">
+      <div class="side-tabs" role="tablist" aria-label="Controls" onKeyDown={stepThroughTabs}>
+        {TABS.map((each) => (
+          <button
+            type="button"
+            role="tab"
+            aria-selected={each.name === name}
+            tabIndex={each.name === name ? 0 : -1}
+            onClick={() => (tab.value = each)}
+          >
+            {each.name}
+          </button>
+        ))}
+      </div>
+      <div key={name} class="side-scroll" role="tabpanel" aria-label={name}>
+        <fieldset class="side-controls" disabled={!canOperate.value}>
+          <Panel />
+        </fieldset>
+      </div>
+    </div>
+  );
+}
+
+function stepThroughTabs(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const step = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[event.key];
+  if (step === undefined) return;
+  event.preventDefault();
+  const index = (TABS.indexOf(tab.value) + step) % TABS.length;
+  tab.value = TABS[index] ?? TABS[0];
+  event.currentTarget.querySelectorAll("button")[index]?.focus();
 }

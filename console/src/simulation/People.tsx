@@ -1,0 +1,102 @@
+// Simulated people: they enter, move, attend, speak and leave.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Person } from "../api/types";
+import { liveScene } from "../link/scene";
+import { send } from "../link/sending";
+import { NumberField } from "./NumberField";
+import { Slider } from "./Slider";
+
+const NAMES = ["ada", "ben", "chen", "dara", "emil", "farah"];
+/** Metres from the robot at which a person enters. */
+const DISTANCE = 1.6;
+/** Radians from straight ahead, for each person in turn. */
+const BEARINGS = [0.5, -0.5, 1, -1, 0, 1.5, -1.5];
+const DRAG_MS = 50;
+
+let dragged: { id: string; x: number; y: number } | null = null;
+
+/** For a drag: only the latest place in each short while is sent. */
+export function dragPerson(id: string, x: number, y: number): void {
+  const isWaiting = dragged !== null;
+  dragged = { id, x, y };
+  if (isWaiting) return;
+  setTimeout(() => {
+    if (dragged) void place(dragged.id, dragged.x, dragged.y);
+    dragged = null;
+  }, DRAG_MS);
+}
+
+export function People({ people }: { people: Person[] }): JSX.Element {
+  const [name, setName] = useState("");
+  const isHere = (id: string): boolean => people.some((person) => person.id === id);
+  let suggestion = NAMES.find((id) => !isHere(id));
+  for (let number = 1; !suggestion; number++) if (!isHere(`person-${number}`)) suggestion = `person-${number}`;
+  const id = name.trim() || suggestion;
+
+  async function add(event: Event): Promise<void> {
+    event.preventDefault();
+    const [x, y, theta] = liveScene()?.base ?? [0, 0, 0];
+    const bearing = theta + (BEARINGS[people.length % BEARINGS.length] ?? 0);
+    const distance = DISTANCE + 0.8 * Math.floor(people.length / BEARINGS.length);
+    if (await place(id, x + distance * Math.cos(bearing), y + distance * Math.sin(bearing))) setName("");
+  }
+
+  return (
+    <section aria-label="People">
+      <div class="section-head">
+        <h2>People</h2>
+        {people.length > 0 && <span>Drag them in the 3D view</span>}
+      </div>
+      {people.map((person) => <PersonCard key={person.id} person={person} />)}
+      <form class="simulation-line" onSubmit={add}>
+        <input aria-label="Name" placeholder={suggestion} value={name} onInput={(event) => setName(event.currentTarget.value)} />
+        <button disabled={isHere(id)}>Add a person</button>
+      </form>
+    </section>
+  );
+}
+
+function PersonCard({ person: { id, position, engagement } }: { person: Person }): JSX.Element {
+  const [text, setText] = useState("");
+  const [x, y] = position;
+
+  async function say(event: Event): Promise<void> {
+    event.preventDefault();
+    if (await send({ type: "TextHIF", properties: { text, speaker: id } })) setText("");
+  }
+
+  return (
+    <div class="simulation-person" role="group" aria-label={id}>
+      <div class="simulation-line">
+        <strong>{id}</strong>
+        <NumberField label="x" unit="m" value={x} onSet={(to) => place(id, to, y)} />
+        <NumberField label="y" unit="m" value={y} onSet={(to) => place(id, x, to)} />
+        <button type="button" class="quiet" onClick={() => void tell(id, { present: false })}>Leave</button>
+      </div>
+      <Slider
+        label="Engagement"
+        value={engagement ?? 0.5}
+        format={(level) => (engagement === null && level === 0.5 ? "–" : level.toFixed(2))}
+        onSet={(level) => tell(id, { engagement: level })}
+      />
+      <form class="simulation-line" onSubmit={say}>
+        <input aria-label="What they say" placeholder="What they say" value={text} onInput={(event) => setText(event.currentTarget.value)} />
+        <button disabled={text.trim() === ""}>Say</button>
+      </form>
+    </div>
+  );
+}
+
+/** They turn to face the robot wherever they are put, and keep their height. */
+function place(id: string, x: number, y: number): Promise<string | null> {
+  const scene = liveScene();
+  const [robotX, robotY] = scene?.base ?? [0, 0];
+  const z = scene?.people.find((person) => person.id === id)?.position[2];
+  return tell(id, { x, y, z, theta: Math.atan2(robotY - y, robotX - x), present: true });
+}
+
+function tell(id: string, properties: Record<string, unknown>): Promise<string | null> {
+  return send({ type: "PersonStateHIF", properties: { id, ...properties } });
+}
