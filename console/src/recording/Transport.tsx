@@ -69,7 +69,7 @@ export function Transport({ start, end, time, playing, loop = false, sound }: Pr
 
   return (
     <div class="transport" role="group" aria-label="Playback">
-      <button class="square primary" aria-label={isPlaying ? "Pause" : "Play"} onClick={toggle}>
+      <button class="icon-button primary" aria-label={isPlaying ? "Pause" : "Play"} onClick={toggle}>
         <Icon name={isPlaying ? "pause" : "play"} />
       </button>
       <Scrubber start={start} end={end} time={time} onToggle={toggle} />

@@ -1,0 +1,31 @@
+// Says what became of one request for a gesture: which realization played, or why none did.
+
+import type { OutputFrame } from "../api/types";
+import { outcomeOf } from "../recording/outcome";
+import { OUTCOME_NAMES } from "../timeline/labels";
+
+export interface Verdict {
+  text: string;
+  isTrouble: boolean;
+}
+
+/** `frames` are the request's own. */
+export function verdictOf(frames: readonly OutputFrame[], body: string): Verdict {
+  const started = frames.find((frame) => frame.properties.plan);
+  const ending = frames.find(outcomeOf);
+  const outcome = ending && outcomeOf(ending);
+  if (!ending || !outcome) return { text: started ? `Playing on ${body}…` : `Waiting for ${body}…`, isTrouble: false };
+  const { realization, detail, reason } = ending.properties;
+  if (outcome !== "succeeded") {
+    const why = detail ?? reason?.replaceAll("_", " ");
+    return { text: `${OUTCOME_NAMES[outcome]} on ${body}: ${why}.`, isTrouble: true };
+  }
+  const since = (frame: OutputFrame): string => `${(frame.timestamp - (started ?? frame).timestamp).toFixed(2)} s`;
+  const stroke = frames.find((frame) => frame.properties.sync === "stroke");
+  const limited = frames.flatMap(({ type, properties }) => {
+    return type === "LimitReachedHIF" ? [(properties as { joint?: string }).joint] : [];
+  });
+  const played = `${body} played ${realization} in ${since(ending)}${stroke ? `, with the stroke at ${since(stroke)}` : ""}.`;
+  const guarded = limited.length ? ` The guard held back ${limited.join(", ")}.` : "";
+  return { text: played + guarded, isTrouble: limited.length > 0 };
+}
