@@ -6,7 +6,11 @@ import type { Draft } from "./draft";
 import { LONGEST, movedRoles, TICK } from "./keys";
 import { NumberField } from "./NumberField";
 
-export const KIND_NAMES: Record<EntryKind, string> = { gesture: "Gesture", expression: "Expression", posture: "Posture" };
+export const KIND_NAMES: Record<EntryKind, string> = {
+  gesture: "Gesture",
+  expression: "Expression",
+  posture: "Posture",
+};
 
 const KIND_HINTS: Record<EntryKind, string> = {
   gesture: "It has a stroke, and plays on top of the resting pose.",
@@ -57,7 +61,13 @@ export function EntryPanel({ draft }: { draft: Draft }): JSX.Element {
       <div class="entry-pair">
         <label title="How long the pose at the end of the stroke is kept">
           Hold
-          <NumberField label="Hold" value={hold} min={0} {...seconds} onChange={(to) => draft.edit({ hold: to }, "hold")} />
+          <NumberField
+            label="Hold"
+            value={hold}
+            min={0}
+            {...seconds}
+            onChange={(to) => draft.edit({ hold: to }, "hold")}
+          />
         </label>
         <label title="From the last keyframe back to rest">
           Release

@@ -82,7 +82,10 @@ export function KeyTrack({ draft, onSelect }: { draft: Draft; onSelect: () => vo
           </span>
         ))}
         <i class="keys-line" style={{ width: share(last) }} />
-        <i class="keys-release" style={{ left: share(last), width: share(Math.max(0, Math.min(release, length - last))) }} />
+        <i
+          class="keys-release"
+          style={{ left: share(last), width: share(Math.max(0, Math.min(release, length - last))) }}
+        />
         {keys.map(({ at, sync }, index) => {
           const name = index === stroke && sync !== "strokeEnd" ? "Stroke" : sync && MARK_NAMES[sync];
           return (

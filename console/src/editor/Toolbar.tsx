@@ -62,10 +62,22 @@ export function Toolbar({ app, draft, actions }: Props): JSX.Element {
           </select>
           <button onClick={() => entry.current?.value && actions.open(entry.current.value)}>Open</button>
         </span>
-        <button class="icon-button" aria-label="Undo" title="Undo" disabled={!draft.canUndo.value} onClick={() => draft.undo()}>
+        <button
+          class="icon-button"
+          aria-label="Undo"
+          title="Undo"
+          disabled={!draft.canUndo.value}
+          onClick={() => draft.undo()}
+        >
           <Icon name="undo" />
         </button>
-        <button class="icon-button" aria-label="Redo" title="Redo" disabled={!draft.canRedo.value} onClick={() => draft.redo()}>
+        <button
+          class="icon-button"
+          aria-label="Redo"
+          title="Redo"
+          disabled={!draft.canRedo.value}
+          onClick={() => draft.redo()}
+        >
           <Icon name="redo" />
         </button>
       </div>
@@ -90,7 +102,9 @@ export function Toolbar({ app, draft, actions }: Props): JSX.Element {
           </span>
         </p>
       )}
-      {right.value === "watch" && <p class="editor-notice">You are watching, so you can pose and preview, but not save.</p>}
+      {right.value === "watch" && (
+        <p class="editor-notice">You are watching, so you can pose and preview, but not save.</p>
+      )}
       {isUnsaved && !draft.isKept.value && (
         <p class="editor-notice is-warning">This browser cannot keep a draft. Save before you close it.</p>
       )}

@@ -40,7 +40,8 @@ export function Viewer({ draft, actions, body, bodies }: Props): JSX.Element {
   // The same body keeps its stage, and so the view that it was turned to.
   const shownBody = other && other.name !== body.name ? other : body;
   const scene = recording ? () => sceneAt(recording, time.peek()) : request === null ? () => posed : liveScene;
-  const frames = request === null ? recording?.frames : outputs.value.filter((frame) => frame.properties.request === request);
+  const frames =
+    request === null ? recording?.frames : outputs.value.filter((frame) => frame.properties.request === request);
   const verdict = frames && verdictOf(frames, shownBody.name);
 
   return (

@@ -18,7 +18,8 @@ export function scaleOf({ unit, min, max }: Role): Scale {
   const [low, high] = [min * factor, max * factor];
   const step = high - low < 30 ? 0.1 : 1;
   // Whole steps from rest, so that a slider can stand at 0.
-  const inward = (limit: number): number => Number((Math.trunc(limit / step + Math.sign(limit) * 1e-3) * step).toFixed(1));
+  const inward = (limit: number): number =>
+    Number((Math.trunc(limit / step + Math.sign(limit) * 1e-3) * step).toFixed(1));
   return { unit: unit === "radians" ? "°" : "mm", factor, min: inward(low), max: inward(high), step };
 }
 

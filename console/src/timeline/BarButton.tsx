@@ -30,9 +30,10 @@ export function BarButton({ placed, range, scale, isChosen, isTabStop, onChoose,
   const name = `${channelName(bar.channel)}: ${label}, ${status}, at ${clockTime(bar.from)}`;
   const marks = bar.marks.filter(({ t, kind }) => t >= from && t <= to && (kind !== "word" || scale > SCALE_FOR_WORDS));
   const isEnded = status !== "waiting" && status !== "waited" && status !== "playing" && status !== "planned";
+  const looks = [bar.isAccent && "bar-accent", isQueued && "bar-queued", bar.to - bar.from < 0.02 && "bar-moment"];
   return (
     <button
-      class={`bar bar-${status}${bar.isAccent ? " bar-accent" : ""}${isQueued ? " bar-queued" : ""}`}
+      class={["bar", `bar-${status}`, ...looks].filter(Boolean).join(" ")}
       style={{ left: pixels(from - range[0]), width: pixels(to - from), top: `calc(${row} * var(--row) + 2px)` }}
       data-bar={bar.key}
       title={name}

@@ -72,7 +72,11 @@ export function Chart({ lives, bars, stops, view, time, onSeek, chosen, story, e
         {bars.length + stops.length === 0 ? (
           <p class="timeline-empty muted">{empty}</p>
         ) : (
-          <Lanes {...{ bars, stops, view, time, onSeek }} chosen={id} onChoose={(bar) => (chosen.value = bar.request)} />
+          <Lanes
+            {...{ bars, stops, view, time, onSeek }}
+            chosen={id}
+            onChoose={(bar) => (chosen.value = bar.request)}
+          />
         )}
       </div>
       {id !== null && (

@@ -65,11 +65,13 @@ export function Lanes({ bars, stops, view, time, chosen, onChoose, onSeek }: Pro
       // A recording's playhead is brought back into view whenever it moves.
       if (view.isLive ? view.isFollowing.peek() : t !== lastTime) view.follow(t);
       const pixel = view.span.peek() / width.peek();
-      if (Math.abs(t - lastTime) < (view.isLive ? pixel : 1e-9) && Math.abs(view.left.peek() - lastLeft) < pixel) return;
+      if (Math.abs(t - lastTime) < (view.isLive ? pixel : 1e-9) && Math.abs(view.left.peek() - lastLeft) < pixel)
+        return;
       [lastTime, lastLeft] = [t, view.left.peek()];
       scroll.current();
     });
-    const shareAt = (clientX: number): number => (clientX - element.getBoundingClientRect().left - NAMES) / width.peek();
+    const shareAt = (clientX: number): number =>
+      (clientX - element.getBoundingClientRect().left - NAMES) / width.peek();
     const stopPanning = listenForPanning({ element, view, shareAt, seek: onSeek });
     return () => {
       observer.disconnect();
@@ -108,7 +110,8 @@ export function Lanes({ bars, stops, view, time, chosen, onChoose, onSeek }: Pro
   const onFocus = (bar: Bar, element: HTMLElement): void => {
     focused.value = bar.key;
     // A bar that the keyboard is on must not glide away.
-    if (element.matches(":focus-visible") && view.isLive) view.reveal(Math.max(bar.from, Math.min(bar.to, view.left.value)));
+    if (element.matches(":focus-visible") && view.isLive)
+      view.reveal(Math.max(bar.from, Math.min(bar.to, view.left.value)));
     scroll.current();
   };
 

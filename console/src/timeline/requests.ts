@@ -53,7 +53,17 @@ const GOAL_CHANNELS = new Map([
 export function gatherRequests(frames: readonly OutputFrame[], inputs: Inputs): RequestLife[] {
   const lives = new Map<string, RequestLife>();
   const begin = (id: string, frame: InputFrame | null, arrivedAt: number): RequestLife => {
-    const life = { id, frame, arrivedAt, action: null, startedAt: null, ending: null, parts: [], goals: [], pauses: [] };
+    const life = {
+      id,
+      frame,
+      arrivedAt,
+      action: null,
+      startedAt: null,
+      ending: null,
+      parts: [],
+      goals: [],
+      pauses: [],
+    };
     lives.set(id, life);
     return life;
   };

@@ -20,7 +20,7 @@ export class Viewport {
     private readonly bounds: () => [number, number],
   ) {
     const [start, end] = bounds();
-    if (!isLive) this.span.value = Math.min(Math.max((end - start) * 1.02, SHORTEST_SPAN), 30);
+    if (!isLive) this.span.value = Math.min(Math.max((end - start) * 1.02, SHORTEST_SPAN), 20);
     this.moveTo(start);
   }
 
