@@ -1,0 +1,139 @@
+"""What a robot tells of, and the bounded buffer in which that waits to be read."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from ._address import Json
+from ._errors import ConnectionLostError, EventsLostError
+from ._waiting import Bell, Wait
+
+MOST_UNREAD = 10_000
+
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """A frame that went into or came out of the robot, at `timestamp` seconds into its run."""
+
+    type: str
+    timestamp: float
+    properties: Mapping[str, Any]
+    frame: Mapping[str, Any] = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Event):
+    """Something that the robot did. `request` is the id of the action that it belongs to."""
+
+    request: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heard(Event):
+    """Someone said something."""
+
+    text: str
+    speaker: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PersonSeen(Event):
+    """A report of a person, in the coordinates that its sender used. It gives only what the sender knew."""
+
+    id: str
+    x: float | None
+    y: float | None
+    z: float | None
+    present: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectsSeen(Event):
+    """A report of objects' positions by id, in the coordinates that its sender used. None is one that has gone."""
+
+    objects: Mapping[str, Vector | None]
+
+
+E = TypeVar("E", bound=Event)
+
+
+def plain_name(name: object) -> str:
+    """The robot ignores case, spaces, hyphens and underscores in a frame's type."""
+    return "".join(filter(str.isalnum, str(name))).lower()
+
+
+def read_output(frame: Json) -> Output:
+    return Output(**_shared(frame, frame["timestamp"]), request=frame["properties"].get("request"))
+
+
+def read_input(frame: Json, timestamp: float) -> Event:
+    shared = _shared(frame, timestamp)
+    given, kind = shared["properties"], plain_name(frame["type"])
+    try:
+        if kind == "texthif":
+            return Heard(**shared, text=str(given["text"]), speaker=_name(given.get("speaker")))
+        if kind == "personstatehif":
+            place = {axis: given.get(axis) for axis in "xyz"}
+            return PersonSeen(**shared, **place, id=str(given["id"]), present=given.get("present") is not False)
+        if kind == "scenestatehif" and given.get("objects"):
+            objects = {name: at and tuple(at) for name, at in given["objects"].items()}
+            return ObjectsSeen(**shared, objects=objects)
+    except (KeyError, TypeError, AttributeError):
+        pass  # Another client used a spelling that the robot forgives, which must not cost this one its link.
+    return Event(**shared)
+
+
+def _name(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _shared(frame: Json, timestamp: float) -> Json:
+    return {"type": frame["type"], "timestamp": timestamp, "properties": frame.get("properties") or {}, "frame": frame}
+
+
+class Closed(Exception):
+    """The client was closed, and every event has been read."""
+
+
+class Inbox(Generic[E]):
+    def __init__(self, kind: type[E]) -> None:
+        if not (isinstance(kind, type) and issubclass(kind, Event)):
+            raise TypeError(f"expected a class of event, such as Heard, found {kind!r}")
+        self._kind = kind
+        self._unread: deque[E] = deque(maxlen=MOST_UNREAD)
+        self._dropped = 0
+        self._end: tuple[str, bool] | None = None
+        self._lock = threading.Lock()
+        self._bell = Bell()
+
+    def offer(self, event: Event) -> None:
+        if isinstance(event, self._kind):
+            with self._lock:
+                self._dropped += len(self._unread) == MOST_UNREAD
+                self._unread.append(event)
+            self._bell.ring()
+
+    def end(self, why: str, was_asked: bool) -> None:
+        self._end = why, was_asked
+        self._bell.ring()
+
+    def next(self) -> Wait[E]:
+        return Wait("an event", self._bell, self._take)
+
+    def _take(self) -> E | None:
+        with self._lock:
+            dropped, self._dropped = self._dropped, 0
+            if dropped:
+                raise EventsLostError(dropped)
+            if self._unread:
+                return self._unread.popleft()
+            if self._end:
+                why, was_asked = self._end
+                raise Closed if was_asked else ConnectionLostError(why)
+            return None

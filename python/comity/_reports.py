@@ -1,0 +1,60 @@
+"""The verbs that tell a robot about the world, shared by the clients and by senses."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from ._address import Json
+
+Done = TypeVar("Done")
+
+
+def given(**properties: object) -> Json:
+    return {name: value for name, value in properties.items() if value is not None}
+
+
+class Reports(ABC, Generic[Done]):
+    @abstractmethod
+    def _tell(self, frame_type: str, properties: Json) -> Done: ...
+
+    def report_person(
+        self,
+        id: str,
+        x: float | None = None,
+        y: float | None = None,
+        z: float | None = None,
+        *,
+        theta: float | None = None,
+        engagement: float | None = None,
+        present: bool | None = None,
+        valid_for: float | None = None,
+        frame_id: str | None = None,
+    ) -> Done:
+        """Says where someone's eyes are, in metres, or with `present=False` that they have gone.
+
+        `frame_id` names the coordinates, such as `camera`, when they are not the world's.
+        """
+        place = given(x=x, y=y, z=z, theta=theta, frame_id=frame_id, valid_for=valid_for)
+        return self._tell("PersonStateHIF", given(id=id, engagement=engagement, present=present, **place))
+
+    def report_object(
+        self, id: str, position: Sequence[float] | None, *, valid_for: float | None = None, frame_id: str | None = None
+    ) -> Done:
+        """Says that an object is at `(x, y, z)`, or with None that it has gone."""
+        return self._tell("SceneStateHIF", given(objects={id: position}, valid_for=valid_for, frame_id=frame_id))
+
+    def report_heard(self, text: str, *, speaker: str | None = None) -> Done:
+        """Says that someone spoke."""
+        return self._tell("TextHIF", given(text=text, speaker=speaker))
+
+    def report_battery(self, level: float) -> Done:
+        """Gives the charge, from 0 to 1."""
+        return self._tell("RobotStateHIF", {"battery": level})
+
+    def report_mood(
+        self, *, pleasure: float | None = None, arousal: float | None = None, dominance: float | None = None
+    ) -> Done:
+        """Sets the robot's mood. Each runs from -1 to 1."""
+        return self._tell("AffectHIF", given(pleasure=pleasure, arousal=arousal, dominance=dominance))

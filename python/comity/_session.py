@@ -1,0 +1,196 @@
+"""The protocol of `/api/socket`, shared by the blocking client, the async one and senses."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from typing import Any, cast
+from urllib.parse import quote
+from weakref import WeakSet, WeakValueDictionary
+
+from ._address import Address, Json
+from ._errors import ConnectError, ConnectionLostError, RefusedError
+from ._events import E, Event, Inbox, plain_name, read_input, read_output
+from ._feedback import Feedback
+from ._link import CLOSED, Link, encode, log
+from ._state import State
+from ._waiting import block, fulfil, in_thread, promise
+
+PROTOCOL = 1
+REQUEST_TYPES = [
+    "BmlBlockHIF",
+    "EmergencyActionHIF",
+    "PrimitiveActionHIF",
+    "ReactiveActionHIF",
+    "SocialNavigationHIF",
+    "StyledBehaviorHIF",
+    "StyledGazeHIF",
+    "StyledGestureHIF",
+    "StyledMotionHIF",
+    "StyledSpeechHIF",
+]
+_PLAIN_REQUEST_TYPES = set(map(plain_name, REQUEST_TYPES))
+
+
+class Session:
+    """Once it is open nothing here blocks, and any thread may call it."""
+
+    def __init__(self, address: Address, topics: str = "outputs,inputs", stop: Callable[[], None] | None = None):
+        """`stop` ends the robot, for a client that started it."""
+        self.address = address
+        self.lost: str | None = None
+        self._stop = stop
+        self._lock = threading.Lock()
+        self._refs = itertools.count(1)
+        self._unanswered: dict[int, tuple[str, Future[Feedback]]] = {}
+        # Held weakly, so that actions and iterators which nobody keeps cost nothing.
+        self._followed: WeakValueDictionary[str, Feedback] = WeakValueDictionary()
+        self._inboxes: WeakSet[Inbox[Any]] = WeakSet()
+        self._started_at = 0.0
+        self._t = 0.0
+        self._greeted: Future[None] = promise()
+        self._link = Link(address, self._receive, self._lose)
+        self._link.open(f"/api/socket?topics={topics}", has_beats=True)
+        try:
+            block(self._greeted)
+        except BaseException:
+            self._link.hang_up()
+            raise
+
+    def close(self) -> None:
+        self._link.close()
+        if self._stop:
+            self._stop()
+
+    def send(self, frame: Mapping[str, Any], expires_in: float | None = None) -> Future[Feedback]:
+        ref = next(self._refs)
+        expiry = {} if expires_in is None else {"expires_at": time.monotonic() - self._started_at + expires_in}
+        message = encode({"kind": "frame", "ref": ref, "frame": dict(frame), **expiry})
+        answer: Future[Feedback] = promise()
+        with self._lock:
+            if self.lost:
+                raise ConnectionLostError(self.lost)
+            self._unanswered[ref] = str(frame.get("type")), answer
+            self._link.send(message)
+        return answer
+
+    def emergency_stop(self) -> Future[Any]:
+        """The socket keeps it in order with a release. If that is down, a new connection may still get through."""
+        try:
+            sent = self.send({"type": "EmergencyStopHIF"})
+        except ConnectionLostError:
+            if self.lost == CLOSED:
+                raise
+            return in_thread(lambda: self._call("POST", "/api/stop"))
+
+        def see_through() -> object:
+            try:
+                return sent.result()
+            except ConnectionLostError:
+                return self._call("POST", "/api/stop")
+
+        return in_thread(see_through)
+
+    def state(self) -> Future[State]:
+        return in_thread(lambda: cast(State, self._get("/api/state")))
+
+    def explain(self, request: str) -> Future[str]:
+        def fetch() -> str:
+            story = self._get(f"/api/requests/{quote(request, safe='')}/story")
+            return "\n".join(f"{line['timestamp']:8.2f}  {line['text']}" for line in story["lines"])
+
+        return in_thread(fetch)
+
+    def subscribe(self, kind: type[E]) -> Inbox[E]:
+        inbox = Inbox(kind)
+        with self._lock:
+            if self.lost:
+                raise ConnectionLostError(self.lost)
+            self._inboxes.add(inbox)
+        return inbox
+
+    def _get(self, route: str) -> Json:
+        if self.lost:
+            raise ConnectionLostError(self.lost)
+        return self._call("GET", route)
+
+    def _call(self, method: str, route: str) -> Json:
+        try:
+            return self.address.call(method, route)
+        except ConnectError as error:
+            raise ConnectionLostError(str(error)) from None
+
+    def _receive(self, message: Json | bytes) -> None:
+        if isinstance(message, bytes):
+            return
+        kind = message["kind"]
+        if kind in ("hello", "beat"):
+            self._started_at, self._t = time.monotonic() - message["uptime"], message.get("t", 0.0)
+        if kind == "hello" and message["protocol"] != PROTOCOL:
+            self._greeted.set_exception(ConnectError(f"Comity {message['version']} needs a newer `comity` package"))
+        elif kind == "hello":
+            self._greeted.set_result(None)
+        elif kind == "output":
+            output = read_output(message["frame"])
+            with self._lock:
+                if feedback := self._followed.get(output.request or ""):
+                    feedback.add(output)
+            self._publish(output)
+        elif kind == "input":
+            self._publish(read_input(message["frame"], message["t"]))
+        elif kind in ("accepted", "refused"):
+            self._answer(message)
+
+    def _publish(self, event: Event) -> None:
+        with self._lock:
+            for inbox in self._inboxes:
+                inbox.offer(event)
+
+    def _answer(self, message: Json) -> None:
+        with self._lock:
+            ref = message.get("ref")
+            # A message that is too deep to parse is refused with no `ref`. Among several, that ends the link.
+            if ref is None and len(self._unanswered) == 1:
+                [ref] = self._unanswered
+            if ref not in self._unanswered:
+                raise ValueError(message)
+            frame_type, answer = self._unanswered.pop(ref)
+        if message["kind"] == "refused":
+            answer.set_exception(RefusedError(message["error"]["code"], message["error"]["message"]))
+            return
+        for warning in message["warnings"]:
+            log.warning("%s: %s", frame_type, warning)
+        feedback = Feedback(message["id"])
+        if plain_name(frame_type) not in _PLAIN_REQUEST_TYPES:
+            feedback.take_as_done(frame_type, self._t)
+            answer.set_result(feedback)
+            return
+        with self._lock:
+            followed = self._followed.setdefault(feedback.request, feedback)
+        if message["repeated"] and followed is feedback:
+            in_thread(lambda: fulfil(answer, lambda: self._catch_up(feedback)))
+        else:
+            answer.set_result(followed)
+
+    def _catch_up(self, feedback: Feedback) -> Feedback:
+        """A request that was sent before may be under way, or over."""
+        frames = self._get(f"/api/requests/{quote(feedback.request, safe='')}")["frames"]
+        with self._lock:
+            feedback.add_earlier([read_output(frame) for frame in frames])
+        return feedback
+
+    def _lose(self, why: str) -> None:
+        with self._lock:
+            self.lost = why
+            unanswered, self._unanswered = self._unanswered, {}
+            for feedback in self._followed.values():
+                feedback.lose(why)
+            for inbox in self._inboxes:
+                inbox.end(why, was_asked=why == CLOSED)
+        for _, answer in unanswered.values():
+            answer.set_exception(ConnectionLostError(why))
+        if not self._greeted.done():
+            self._greeted.set_exception(ConnectError(f"{self.address.url}: {why}"))

@@ -1,0 +1,55 @@
+"""The shape of `state()`. Later versions may add keys."""
+
+from typing import TypedDict
+
+
+class Person(TypedDict):
+    id: str
+    position: list[float]
+    theta: float | None
+    engagement: float | None
+
+
+class OpenRequest(TypedDict):
+    id: str
+    state: str
+    priority: str
+    summary: str
+
+
+class Mood(TypedDict):
+    pleasure: float
+    arousal: float
+    dominance: float
+
+
+class AttachedDriver(TypedDict):
+    name: str
+    handles: list[str]
+
+
+class Problem(TypedDict):
+    source: str
+    message: str
+
+
+class State(TypedDict):
+    """How the robot stands, as `GET /api/state` gives it. Positions are in the world's coordinates."""
+
+    t: float
+    body: str
+    stopped: bool
+    autonomy: str
+    battery: float
+    unavailable: list[str]
+    held: list[str]
+    formality: str
+    mood: Mood
+    people: list[Person]
+    objects: dict[str, list[float]]
+    requests: list[OpenRequest]
+    open_requests: int
+    sound: str | None
+    drivers: list[AttachedDriver]
+    trace: str | None
+    problems: list[Problem]
