@@ -14,7 +14,7 @@ joints:
      <<: &neck {max_velocity: 5, max_acceleration: 70, max_jerk: 7000}}
   - {name: head_pitch, role: head.pitch, parent: head_yaw, axis: [0, 1, 0], min: -35deg, max: 40deg, <<: *neck}
   - {name: head_roll, role: head.roll, parent: head_pitch, axis: [1, 0, 0], min: -30deg, max: 30deg, <<: *neck}
-  - {name: jaw, role: jaw, parent: head_roll, origin: [0.02, 0, 0.045], axis: [0, 1, 0], min: -1deg, max: 14deg,
+  - {name: jaw, role: jaw, parent: head_roll, origin: [0.07, 0, 0.022], axis: [0, 1, 0], min: -1deg, max: 14deg,
      <<: &muscle {max_velocity: 10, max_acceleration: 300, max_jerk: 40000}}
 
   # The left of the face.
@@ -108,29 +108,40 @@ capabilities:
   display: {text: true}
 
 shapes:
-  - {shape: sphere, link: head_roll, origin: [0, 0, 0.11], size: [0.24, 0.235, 0.28], color: &tan "#e0ab85"}
-  - {shape: sphere, link: head_roll, origin: [-0.031, 0, 0.142], size: [0.25, 0.258, 0.262], color: &hair "#43302a"}
+  - {shape: sphere, link: head_roll, origin: [0, 0, 0.11], size: [0.24, 0.235, 0.28], color: &tan "#e8b794"}
+  - {shape: sphere, link: head_roll, origin: [-0.031, 0, 0.142], size: [0.25, 0.258, 0.262], color: &hair "#54392e"}
   - {shape: sphere, link: head_roll, origin: [0.002, 0.006, 0.228], rpy: [-8deg, 0, 0], size: [0.185, 0.195, 0.105],
      color: *hair}
   - {shape: sphere, link: head_roll, origin: [0.12, 0, 0.092], size: [0.028, 0.026, 0.028], color: "#d69a74"}
-  - {shape: capsule, link: head_roll, origin: [0.11, 0, 0.052], rpy: [90deg, 0, 0], size: [0.008, 0.008, 0.034],
-     color: &lip "#8c3a3a"}
+  - {shape: capsule, link: head_roll, origin: [0.11, 0, 0.052], rpy: [90deg, 0, 0], size: [0.008, 0.008, 0.036],
+     color: &lip "#5c1f24"}
   # The open mouth lies under the skin, and comes out as the jaw drops.
-  - {shape: sphere, link: jaw, origin: [0.067, 0, 0.014], size: [0.044, 0.072, 0.052], color: "#47181c"}
+  - {shape: sphere, link: jaw, origin: [-0.001, 0, 0.036], size: [0.082, 0.112, 0.046], color: *lip}
+  - {shape: sphere, link: jaw, origin: [0.0125, 0, 0.0425], size: [0.055, 0.072, 0.014], color: "#f4f1ea"}
+  - {shape: sphere, link: jaw, origin: [0.022, 0, 0.0265], size: [0.028, 0.04, 0.014], color: "#d9606e"}
   - {shape: capsule, link: torso_roll, origin: [0, 0, 0.44], size: [0.08, 0.08, 0.16], color: *tan}
-  - {shape: capsule, link: torso_roll, origin: [0, 0, 0.17], size: [0.19, 0.3, 0.48], color: &shirt "#5d62b5"}
-  - {shape: cylinder, origin: [0, 0, 0.97], size: [0.19, 0.29, 0.12], color: "#30344a"}
-  - {shape: box, origin: [0.1, 0, 0.845], size: [0.012, 0.44, 0.13], color: "#10141c", shows: screen}
+  - {shape: capsule, link: torso_roll, origin: [0, 0, 0.16], size: [0.19, 0.29, 0.48], color: &shirt "#6672c4"}
+  - {shape: sphere, link: torso_roll, origin: [0, 0, 0.32], size: [0.18, 0.33, 0.19], color: *shirt}
+  - {shape: cylinder, link: torso_roll, origin: [0, 0, 0.412], size: [0.105, 0.11, 0.022], color: &trim "#e4e8f2"}
+  - {shape: cylinder, origin: [0, 0, 0.97], size: [0.19, 0.29, 0.12], color: &slate "#414868"}
+  # The lectern that it appears above, with the panel for text.
+  - {shape: box, origin: [0, 0, 0.845], size: [0.2, 0.36, 0.16], color: *trim}
+  - {shape: box, origin: [0.1, 0, 0.845], size: [0.012, 0.33, 0.13], color: "#10141c", shows: screen}
+  - {shape: cylinder, origin: [0, 0, 0.39], size: [0.1, 0.16, 0.76], color: *slate}
+  - {shape: cylinder, origin: [0, 0, 0.012], size: [0.4, 0.44, 0.024], color: *trim}
   # The left side.
   - {shape: sphere, link: head_roll, origin: [0.005, 0.119, 0.1], size: [0.03, 0.022, 0.05], color: *tan}
   - {shape: sphere, link: left_eye_pitch, size: [0.054, 0.054, 0.054], color: white}
-  - {shape: sphere, link: left_eye_pitch, origin: [0.0215, 0, 0], size: [0.013, 0.026, 0.026], color: "#2a2320"}
-  - {shape: dome, link: left_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#cf9670"}
+  - {shape: sphere, link: left_eye_pitch, origin: [0.02, 0, 0], size: [0.0155, 0.031, 0.031], color: &iris "#6b4a2f"}
+  - {shape: sphere, link: left_eye_pitch, origin: [0.0243, 0, 0], size: [0.008, 0.018, 0.018], color: &pupil "#14171c"}
+  - {shape: sphere, link: left_eye_pitch, origin: [0.027, -0.005, 0.005], size: [0.003, 0.006, 0.006], color: white}
+  - {shape: dome, link: left_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#dca682"}
   - {shape: cylinder, link: left_eyelid, size: [0.061, 0.061, 0.003], color: *hair}
-  - {shape: capsule, link: left_brow_tilt, rpy: [90deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
-  - {shape: capsule, link: left_mouth_corner, origin: [0, 0.012, 0], rpy: [90deg, 0, 0], size: [0.01, 0.008, 0.036],
-     color: *lip}
-  - {shape: capsule, link: left_shrug, origin: [0, 0.08, 0], rpy: [90deg, 0, 0], size: [0.11, 0.1, 0.23], color: *shirt}
+  - {shape: capsule, link: left_brow_tilt, rpy: [84deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
+  - {shape: capsule, link: left_mouth_corner, origin: [-0.001, 0.013, 0], rpy: [90deg, 0, 4deg],
+     size: [0.01, 0.008, 0.038], color: *lip}
+  - {shape: capsule, link: left_shrug, origin: [0, 0.08, 0.002], rpy: [81deg, 0, 0],
+     size: [0.1, 0.088, 0.22], color: *shirt}
   - {shape: capsule, link: left_shoulder_yaw, origin: [0, 0, -0.12], size: [0.082, 0.082, 0.32], color: *shirt}
   - {shape: capsule, link: left_forearm, origin: [0, 0, -0.11], size: [0.06, 0.054, 0.26], color: *tan}
   - {shape: capsule, link: left_wrist_yaw, origin: [0, 0, -0.045], size: [0.076, 0.03, 0.1], color: *tan}
@@ -143,13 +154,16 @@ shapes:
   # The right side.
   - {shape: sphere, link: head_roll, origin: [0.005, -0.119, 0.1], size: [0.03, 0.022, 0.05], color: *tan}
   - {shape: sphere, link: right_eye_pitch, size: [0.054, 0.054, 0.054], color: white}
-  - {shape: sphere, link: right_eye_pitch, origin: [0.0215, 0, 0], size: [0.013, 0.026, 0.026], color: "#2a2320"}
-  - {shape: dome, link: right_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#cf9670"}
+  - {shape: sphere, link: right_eye_pitch, origin: [0.02, 0, 0], size: [0.0155, 0.031, 0.031], color: *iris}
+  - {shape: sphere, link: right_eye_pitch, origin: [0.0243, 0, 0], size: [0.008, 0.018, 0.018], color: *pupil}
+  - {shape: sphere, link: right_eye_pitch, origin: [0.027, -0.005, 0.005], size: [0.003, 0.006, 0.006], color: white}
+  - {shape: dome, link: right_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#dca682"}
   - {shape: cylinder, link: right_eyelid, size: [0.061, 0.061, 0.003], color: *hair}
-  - {shape: capsule, link: right_brow_tilt, rpy: [90deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
-  - {shape: capsule, link: right_mouth_corner, origin: [0, -0.012, 0], rpy: [90deg, 0, 0], size: [0.01, 0.008, 0.036],
-     color: *lip}
-  - {shape: capsule, link: right_shrug, origin: [0, -0.08, 0], rpy: [90deg, 0, 0], size: [0.11, 0.1, 0.23],
+  - {shape: capsule, link: right_brow_tilt, rpy: [96deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
+  - {shape: capsule, link: right_mouth_corner, origin: [-0.001, -0.013, 0], rpy: [90deg, 0, -4deg],
+     size: [0.01, 0.008, 0.038], color: *lip}
+  - {shape: capsule, link: right_shrug, origin: [0, -0.08, 0.002], rpy: [99deg, 0, 0],
+     size: [0.1, 0.088, 0.22],
      color: *shirt}
   - {shape: capsule, link: right_shoulder_yaw, origin: [0, 0, -0.12], size: [0.082, 0.082, 0.32], color: *shirt}
   - {shape: capsule, link: right_forearm, origin: [0, 0, -0.11], size: [0.06, 0.054, 0.26], color: *tan}

@@ -33,7 +33,7 @@ shapes:
   - {shape: box, link: tilt, origin: [0.03, 0, 0.04], size: [0.03, 0.19, 0.138], color: &shell "#eef0f3"}
   - {shape: box, link: tilt, origin: [0.045, 0, 0.038], size: [0.004, 0.17, 0.114], color: "#10141c", shows: screen}
   - {shape: dome, link: tilt, origin: [-0.015, 0, 0.04], rpy: [0, -90deg, 0], size: [0.134, 0.184, 0.06], color: *shell}
-  - {shape: sphere, link: tilt, origin: [0.045, 0, 0.102], size: [0.006, 0.007, 0.007], color: &dark "#2b3038"}
+  - {shape: sphere, link: tilt, origin: [0.045, 0, 0.102], size: [0.006, 0.007, 0.007], color: &dark "#39414d"}
   - {shape: capsule, link: tilt, origin: [0.028, 0, 0.04], rpy: [90deg, 0, 0], size: [0.026, 0.06, 0.22],
      color: &accent "#2fa39a"}
   - {shape: capsule, link: pan, origin: [-0.005, 0, 0.055], size: [0.036, 0.036, 0.13], color: *dark}

@@ -23,7 +23,7 @@ capabilities:
   lights: {}
 
 shapes:
-  - {shape: cylinder, origin: [0, 0, 0.075], size: [0.36, 0.3, 0.09], color: &dark "#2b3038"}
+  - {shape: cylinder, origin: [0, 0, 0.075], size: [0.36, 0.3, 0.09], color: &dark "#39414d"}
   - {shape: cylinder, origin: [0, 0, 0.22], size: [0.34, 0.3, 0.2], color: &shell "#eef0f3"}
   - {shape: cylinder, origin: [0, 0, 0.335], size: [0.346, 0.306, 0.03], shows: lights}
   - {shape: dome, origin: [0, 0, 0.44], size: [0.34, 0.3, 0.18], color: *shell}

@@ -55,15 +55,20 @@ capabilities:
 
 shapes:
   - {shape: capsule, origin: [0, 0, 0.35], rpy: [0, 90deg, 0], size: [0.15, 0.2, 0.58], color: &shell "#e8b53c"}
-  - {shape: box, origin: [-0.02, 0, 0.415], size: [0.26, 0.09, 0.03], color: &dark "#2b3038"}
+  - {shape: box, origin: [-0.02, 0, 0.415], size: [0.26, 0.09, 0.03], color: &dark "#39414d"}
   - {shape: capsule, origin: [-0.02, 0, 0.43], rpy: [0, 90deg, 0], size: [0.02, 0.045, 0.22], shows: lights}
   - {shape: sphere, origin: [0.27, 0, 0.37], size: [0.16, 0.17, 0.135], color: *dark}
-  - {shape: sphere, origin: [0.332, 0.036, 0.385], size: [0.026, 0.036, 0.04], shows: lights}
-  - {shape: sphere, origin: [0.332, -0.036, 0.385], size: [0.026, 0.036, 0.04], shows: lights}
+  - {shape: sphere, origin: [0.25, 0.062, 0.445], rpy: [-24deg, -12deg, 0], size: [0.022, 0.05, 0.095], color: *shell}
+  - {shape: sphere, origin: [0.25, -0.062, 0.445], rpy: [24deg, -12deg, 0], size: [0.022, 0.05, 0.095], color: *shell}
+  - {shape: capsule, origin: [-0.305, 0, 0.42], rpy: [0, -38deg, 0], size: [0.024, 0.024, 0.15], color: *dark}
+  - {shape: sphere, origin: [0.325, 0, 0.342], size: [0.085, 0.085, 0.055], color: &steel "#98a1ad"}
+  - {shape: sphere, origin: [0.364, 0, 0.352], size: [0.018, 0.028, 0.02], color: "#14171c"}
+  - {shape: sphere, origin: [0.329, 0.036, 0.392], size: [0.026, 0.036, 0.04], shows: lights}
+  - {shape: sphere, origin: [0.329, -0.036, 0.392], size: [0.026, 0.036, 0.04], shows: lights}
   - {shape: cylinder, link: front_left_roll, origin: [0, 0.015, 0], rpy: [90deg, 0, 0], size: [0.095, 0.095, 0.085],
      color: *dark}
   - {shape: capsule, link: front_left_hip, origin: [0, 0, -0.11], size: [0.062, 0.042, 0.24], color: *shell}
-  - {shape: capsule, link: front_left_knee, origin: [0, 0, -0.1], size: [0.03, 0.026, 0.23], color: &steel "#8b939e"}
+  - {shape: capsule, link: front_left_knee, origin: [0, 0, -0.1], size: [0.03, 0.026, 0.23], color: *steel}
   - {shape: sphere, link: front_left_knee, origin: [0, 0, -0.21], size: [0.044, 0.044, 0.044], color: *dark}
   - {shape: cylinder, link: front_right_roll, origin: [0, -0.015, 0], rpy: [90deg, 0, 0], size: [0.095, 0.095, 0.085],
      color: *dark}

@@ -14,8 +14,8 @@ entries:
             keys:
               - at: 0.45
                 sync: stroke
-                pose: {jaw: 70%, forehead: 35%, brow.*.tilt: 12%, brow.*.lift: 35%, eyelid.*: -15%,
-                       mouth.*.corner: 100%, mouth.width: 100%, neck.pitch: 4deg, head.roll: 6deg}
+                pose: {jaw: 75%, forehead: 30%, brow.*.tilt: 18%, brow.*.lift: 45%, eyelid.*: -35%,
+                       mouth.*.corner: 85%, mouth.width: 100%, neck.pitch: 5deg, head.roll: 6deg}
       - name: screen_face
         needs: [screen]
         play:
@@ -166,8 +166,8 @@ entries:
             keys:
               - at: 0.38
                 sync: stroke
-                pose: {brow.*.tilt: 65%, brow.*.lift: 70%, eyelid.*: -70%, forehead: 55%, eye.*.slide: 8%, jaw: 35%,
-                       mouth.*.corner: -65%, mouth.width: 100%, neck.pitch: -18deg, head.pitch: 13deg, head.yaw: -8deg,
+                pose: {brow.*.tilt: 80%, brow.*.lift: 70%, eyelid.*: -8%, forehead: 60%, eye.*.slide: 15%, jaw: 45%,
+                       mouth.*.corner: -65%, mouth.width: 100%, neck.pitch: -19deg, head.pitch: 12deg, head.yaw: -8deg,
                        eye.*.yaw: 8deg, eye.*.pitch: -6deg, torso.pitch: -9deg, arm.*.shrug: 70%}
       - name: screen_face
         needs: [screen]
@@ -268,10 +268,11 @@ entries:
             keys:
               - at: 0.5
                 sync: stroke
-                pose: {brow.left.tilt: -50%, brow.right.tilt: -15%, brow.left.lift: -100%, brow.right.lift: -20%,
-                       eyelid.left: 50%, eyelid.right: 30%, forehead: -75%, jaw: 32%, mouth.left.corner: 25%,
-                       mouth.right.corner: -100%, neck.pitch: -13deg, head.pitch: 3deg, head.yaw: -20deg,
-                       head.roll: 7deg, eye.*.yaw: 16deg, torso.pitch: -6deg}
+                # Seen from below, a jaw that is ajar is a grimace. One eye is screwed shut.
+                pose: {brow.left.tilt: -50%, brow.right.tilt: -35%, brow.left.lift: -100%, brow.right.lift: -45%,
+                       eyelid.left: 60%, eyelid.right: 38%, forehead: -100%, jaw: 50%, mouth.left.corner: -45%,
+                       mouth.right.corner: -100%, mouth.width: 60%, neck.pitch: -15deg, head.pitch: -2deg,
+                       head.yaw: -26deg, head.roll: 7deg, eye.*.yaw: 18deg, eye.*.pitch: 8deg, torso.pitch: -6deg}
       - name: screen_face
         needs: [screen]
         play:

@@ -10,7 +10,7 @@ entries:
         play:
           - action: move
             release: 2.3
-            keys: [{at: 1.7, sync: stroke, pose: {torso.lift: 5mm, torso.pitch: -0.5deg}}]
+            keys: [{at: 1.7, sync: stroke, pose: {torso.lift: 9mm, torso.pitch: -0.9deg}}]
       - name: chest
         needs: [torso.pitch]
         play:
@@ -20,26 +20,26 @@ entries:
             keys:
               - at: 1.7
                 sync: stroke
-                pose: {torso.pitch: -0.8deg, neck.pitch: -1.4deg, head.pitch: 0.7deg, arm.*.shrug: 8%,
-                       arm.*.shoulder_roll: 1deg, arm.*.elbow: 1.5deg, antenna.*: -3deg, ear.*: -2deg}
+                pose: {torso.pitch: -1.2deg, neck.pitch: -2.2deg, head.pitch: 1.4deg, arm.*.shrug: 12%,
+                       arm.*.shoulder_roll: 1.6deg, arm.*.elbow: 3deg, antenna.*: -3deg, ear.*: -2deg}
       - {name: neck, needs: [neck.pitch], play: [*breath]}
       - name: head
         needs: [head.pitch]
         play:
           - action: move
             release: 2.3
-            keys: [{at: 1.7, sync: stroke, pose: {head.pitch: -1.4deg, antenna.*: -3deg, ear.*: -2deg}}]
+            keys: [{at: 1.7, sync: stroke, pose: {head.pitch: -2.2deg, antenna.*: -3deg, ear.*: -2deg}}]
       - {name: arms, needs: [arm.*.elbow], play: [*breath]}
 
 visemes:
   silence: {jaw: 0%}
   closed: {jaw: 0%, mouth.width: -10%}
-  lip_teeth: {jaw: 12%, mouth.width: 15%}
-  teeth: {jaw: 22%, mouth.width: 35%}
-  pursed: {jaw: 28%, mouth.width: -60%}
-  back: {jaw: 40%}
+  lip_teeth: {jaw: 18%, mouth.width: 15%}
+  teeth: {jaw: 32%, mouth.width: 35%}
+  pursed: {jaw: 45%, mouth.width: -60%}
+  back: {jaw: 55%}
   open: {jaw: 90%, mouth.width: 10%}
-  mid: {jaw: 65%, mouth.width: 20%}
-  wide: {jaw: 45%, mouth.width: 80%, mouth.*.corner: 15%}
-  round: {jaw: 70%, mouth.width: -70%}
-  narrow: {jaw: 38%, mouth.width: -95%}
+  mid: {jaw: 78%, mouth.width: 20%}
+  wide: {jaw: 64%, mouth.width: 80%, mouth.*.corner: 15%}
+  round: {jaw: 80%, mouth.width: -70%}
+  narrow: {jaw: 60%, mouth.width: -95%}

@@ -217,8 +217,8 @@ entries:
               - at: 1.35
                 sync: stroke
                 pose: {arm.right.shoulder_yaw: -34deg, arm.right.elbow: 68deg, arm.right.wrist_pitch: 26deg,
-                       head.pitch: 12deg, neck.pitch: 11deg, head.roll: 5deg, torso.pitch: 9deg, eyelid.*: 40%}
-              - {at: 1.75, sync: strokeEnd, pose: {head.pitch: 9deg, eyelid.*: 20%}}
+                       head.pitch: 12deg, neck.pitch: 11deg, head.roll: 5deg, torso.pitch: 9deg, eyelid.*: 22%}
+              - {at: 1.75, sync: strokeEnd, pose: {head.pitch: 9deg, eyelid.*: 10%}}
       - name: hang_head_with_face
         needs: [head.pitch, screen]
         play:
@@ -231,7 +231,7 @@ entries:
                 pose: {head.pitch: -3deg, brow.*.tilt: 65%, forehead: 30%, mouth.*.corner: -45%}
               - at: 1.05
                 sync: stroke
-                pose: {head.pitch: 15deg, neck.pitch: 6deg, head.yaw: -8deg, eyelid.*: 38%, antenna.*: 80deg,
+                pose: {head.pitch: 15deg, neck.pitch: 6deg, head.yaw: -8deg, eyelid.*: 22%, antenna.*: 80deg,
                        ear.*: 50deg}
               - {at: 1.5, sync: strokeEnd, pose: {head.pitch: 16deg, head.yaw: -10deg}}
               # It peeks up to see whether it is forgiven.
