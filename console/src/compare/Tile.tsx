@@ -43,7 +43,13 @@ export function Tile({ name, take, time, framing, isHeard, onHear }: Props): JSX
             {realizations.join(" + ") || (troubles.length > 0 ? "cannot" : take ? "at rest" : "rehearsing…")}
           </p>
         </div>
-        <button type="button" aria-label={`Hear ${name}`} title={`Hear ${name}`} aria-pressed={isHeard} onClick={onHear}>
+        <button
+          type="button"
+          aria-label={`Hear ${name}`}
+          title={`Hear ${name}`}
+          aria-pressed={isHeard}
+          onClick={onHear}
+        >
           <svg viewBox="0 0 20 20" aria-hidden="true">
             <path d="M3 8v4h3l4 3.5v-11L6 8z" />
             <path d={isHeard ? "M13 7.5a3.5 3.5 0 0 1 0 5M15.2 5a7 7 0 0 1 0 10" : "M13.5 8l4 4m0-4l-4 4"} />

@@ -57,7 +57,8 @@ export function framesOf(behaviour: Behaviour, entries: App["entries"]): InputFr
   const parts: Record<string, unknown> = {};
   if (text) parts.speech = { text };
   if (expression) parts.expression = { type: expression };
-  if (entry) parts[isExpression(entry, entries) ? "expression" : "gesture"] = { type: entry, intensity: intensity ?? undefined };
+  if (entry)
+    parts[isExpression(entry, entries) ? "expression" : "gesture"] = { type: entry, intensity: intensity ?? undefined };
 
   const frames: InputFrame[] = [
     { type: "RobotStateHIF", properties: { battery } },

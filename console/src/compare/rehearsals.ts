@@ -49,8 +49,14 @@ async function rehearse(rehearsal: Rehearsal, last: Take | undefined, signal: Ab
     const recording = await call<Recording>("POST", "rehearsals", rehearsal, signal);
     // A view is built anew for another body, and would lose the angle that the user has turned it to.
     const known = last?.recording?.body;
-    return { recording: known && JSON.stringify(known) === JSON.stringify(recording.body) ? { ...recording, body: known } : recording };
+    return {
+      recording:
+        known && JSON.stringify(known) === JSON.stringify(recording.body) ? { ...recording, body: known } : recording,
+    };
   } catch (error) {
-    return { recording: last?.recording, error: error instanceof TypeError ? "The robot cannot be reached." : (error as Error).message };
+    return {
+      recording: last?.recording,
+      error: error instanceof TypeError ? "The robot cannot be reached." : (error as Error).message,
+    };
   }
 }

@@ -106,7 +106,8 @@ function useWakeLock(): void {
       lock = lock.then((held) => (held && !held.released ? held : navigator.wakeLock.request().catch(() => null)));
     };
     const listening = new AbortController();
-    for (const type of ["visibilitychange", "click"]) document.addEventListener(type, keep, { signal: listening.signal });
+    for (const type of ["visibilitychange", "click"])
+      document.addEventListener(type, keep, { signal: listening.signal });
     keep();
     return () => {
       listening.abort();

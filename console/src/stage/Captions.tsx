@@ -35,9 +35,9 @@ export function isSameCaption(a: Caption | null, b: Caption | null): boolean {
   return a?.text === b?.text && a?.spoken === b?.spoken && a?.isSound === b?.isSound;
 }
 
-/** Long speech is shown a page at a time, since lines that slide are hard to read. A page ends with a sentence if it can. */
+/** Long speech is shown a page at a time, since lines that slide are hard to read. */
 function pageAt(text: string, spoken: number): [start: number, end: number] {
-  for (let start = 0; ; ) {
+  for (let start = 0; ;) {
     if (text.length - start <= PAGE) return [start, text.length];
     const page = text.slice(start, start + PAGE);
     const end = start + (/^.{40,}[.!?]\s/s.exec(page) ?? /^.+\s/s.exec(page) ?? [page])[0].length;

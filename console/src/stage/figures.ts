@@ -102,7 +102,10 @@ function person(color: string): Mesh[] {
 }
 
 function object(color: string): Mesh[] {
-  return [piece("box", [0.13, 0.13, 0.13], [0, 0, 0], color), piece("cylinder", [0.008, 0.008, 1], [0, 0, 0], "#66738a")];
+  return [
+    piece("box", [0.13, 0.13, 0.13], [0, 0, 0], color),
+    piece("cylinder", [0.008, 0.008, 1], [0, 0, 0], "#66738a"),
+  ];
 }
 
 function piece(shape: Shape["shape"], size: Vector, position: Vector, color: string): Mesh {

@@ -20,12 +20,19 @@ const UPPER = [...HEAD, "torso", "arm.left", "arm.right"];
 
 export function shotOf(rig: Rig, framing: Exclude<Framing, "room">): Shot {
   const carriedBy = (channels: string[]): Part[] =>
-    rig.parts.filter((part) => part.channels.some((channel) => channels.includes(channel)));
+    rig.parts.filter((part) => part.carriers.some(({ channel }) => channels.includes(channel)));
   const head = carriedBy(HEAD);
-  if (framing === "face" && head.length > 0) return { subject: around(head, 0.17), azimuth: -0.24, elevation: 0.04 };
+  if (framing === "face" && head.length > 0) {
+    const skull = rig.body.joints[rig.body.frames.eyes?.link ?? -1];
+    const face = head.filter((part) => skull && part.carriers.includes(skull));
+    return { subject: around(face.length > 0 ? face : head, 0.19), azimuth: -0.2, elevation: 0.06 };
+  }
   if (head.length === 0) {
-    const margin = framing === "face" ? 0.04 : rig.body.base ? 0.16 : 0.4;
-    return { subject: around(rig.parts, margin), azimuth: framing === "face" ? -0.3 : -0.62, elevation: 0.22 };
+    const margin = framing === "face" ? 0.04 : rig.body.base ? 0.2 : 0.4;
+    // A long body is seen from farther round, or it would hide behind its own front.
+    const { x: length, y: width } = rig.bounds.getSize(new Vector3());
+    const azimuth = framing !== "face" && length > 1.5 * width ? -0.6 : -0.3;
+    return { subject: around(rig.parts, margin), azimuth, elevation: 0.22 };
   }
   // A body that goes nowhere stands on furniture, which need not be seen.
   const isFixed = !rig.body.base && rig.body.feet.length === 0;
@@ -33,8 +40,10 @@ export function shotOf(rig: Rig, framing: Exclude<Framing, "room">): Shot {
   const hasArms = rig.body.channels.some((channel) => channel.startsWith("arm."));
   const margin = hasArms ? 0.08 : framing === "whole" ? 0.34 : 0.2;
   const subject = around(framing === "whole" && !isFixed ? rig.parts : gesturing, margin);
-  if (hasArms) subject.expandByVector(new Vector3(0, 0.22 * subject.getSize(new Vector3()).y, 0));
-  return { subject, azimuth: -0.36, elevation: 0.11 };
+  // Arms need room to be spread and raised.
+  const room = hasArms ? subject.getSize(new Vector3()).y : 0;
+  subject.expandByVector(new Vector3(0, 0.32 * room, 0)).max.z += 0.1 * room;
+  return { subject, azimuth: hasArms ? -0.3 : -0.2, elevation: 0.11 };
 }
 
 export function roomShot(rig: Rig, { base: [x, y], people, objects }: Scene): Shot {

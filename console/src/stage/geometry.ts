@@ -7,7 +7,7 @@ import type { Shape, Vector } from "../api/types";
 export function geometryOf({ shape, size }: Pick<Shape, "shape" | "size">): BufferGeometry {
   const [x, y, z] = size;
   const largest = Math.max(...size);
-  const sides = largest < 0.03 ? 16 : Math.max(x, y) < 0.1 ? 24 : 48;
+  const sides = largest < 0.015 ? 12 : Math.max(x, y) < 0.08 ? 28 : 48;
   if (shape === "box") return roundedBox(size);
   if (shape === "sphere") return new SphereGeometry(0.5, sides, sides / 2).rotateX(Math.PI / 2).scale(x, y, z);
 

@@ -5,8 +5,8 @@ import type { Rig } from "./rig";
 import type { Scene } from "./scene";
 import { softSpot } from "./sprites";
 
-const UNLIT = new Color("#9aa3ad");
-const DIM = 0.06;
+const UNLIT = new Color("#c3ccd6");
+const DIM = 0.2;
 /** Seconds for one cycle of each pattern. A fade with a duration takes that instead. */
 const PERIODS = { steady: 1, pulse: 1.4, blink: 0.5, sweep: 1.4, spin: 1.1, fade: 2 };
 
@@ -80,8 +80,8 @@ export class Glow {
 }
 
 function levelOf(pattern: keyof typeof PERIODS, cycles: number): number {
-  if (pattern === "pulse") return 0.58 + 0.42 * Math.cos(2 * Math.PI * cycles);
-  if (pattern === "blink") return cycles % 1 < 0.55 ? 1 : DIM;
-  if (pattern === "fade") return Math.max(0, 1 - cycles) ** 2;
+  if (pattern === "pulse") return 0.66 + 0.34 * Math.cos(2 * Math.PI * cycles);
+  if (pattern === "blink") return cycles % 1 < 0.55 ? 1 : 0.05;
+  if (pattern === "fade") return Math.max(0, 1 - cycles ** 2);
   return 1;
 }

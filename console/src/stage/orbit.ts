@@ -60,7 +60,10 @@ export class Orbit {
     const { subject, azimuth, elevation } = this.shot;
     const size = subject.getSize(new Vector3());
     const [x, y, theta] = isRoom ? [0, 0, 0] : this.follow(scene.base, 0.3 * size.y, elapsed);
-    const target = subject.getCenter(new Vector3()).applyAxisAngle(UP, theta).add(new Vector3(x, y, 0));
+    const target = subject
+      .getCenter(new Vector3())
+      .applyAxisAngle(UP, theta)
+      .add(new Vector3(x, y, 0));
     const distance = this.zoomed * distanceFor(size, this.shot, aspect);
     const wanted = new Vector3(theta + azimuth + this.turned.x, elevation + this.turned.y, distance);
 

@@ -11,8 +11,8 @@ export interface Part {
   mesh: Mesh;
   /** At rest, with the robot at the origin. */
   bounds: Box3;
-  /** Those of the joints that carry it. */
-  channels: string[];
+  /** The joints that carry it, the nearest first. */
+  carriers: Joint[];
 }
 
 export class Rig {
@@ -44,7 +44,7 @@ export class Rig {
     this.parts = shapes.map((shape) => {
       const mesh = this.attach(new Mesh(geometryOf(shape), paints.get(shape.color)), shape.mount);
       mesh.castShadow = mesh.receiveShadow = true;
-      return { shape, mesh, bounds: new Box3(), channels: this.channelsOf(shape.mount.link) };
+      return { shape, mesh, bounds: new Box3(), carriers: this.carriersOf(shape.mount.link) };
     });
     this.pose([], [0, 0, 0]);
     for (const part of this.parts) this.bounds.union(part.bounds.setFromObject(part.mesh, true));
@@ -52,8 +52,8 @@ export class Rig {
     this.eyes = this.attach(new Group(), body.frames.eyes ?? { link: null, position, rotation: [0, 0, 0, 1] });
   }
 
-  /** A joint that is left out is at rest. */
-  pose(joints: readonly number[], [x, y, theta]: FloorPose): void {
+  /** A joint that is left out is at rest. `steps` are added once the body has been stood on its feet. */
+  pose(joints: readonly number[], [x, y, theta]: FloorPose, steps: readonly number[] = []): void {
     this.root.position.set(0, 0, 0);
     this.root.rotation.z = 0;
     this.base.matrix.identity();
@@ -62,6 +62,7 @@ export class Rig {
       this.root.updateMatrixWorld(true);
       this.base.matrix.copy(settle(this.home, this.feet.map(placeOf)));
     }
+    if (steps.length > 0) this.moveJoints(joints.map((position, index) => position + (steps[index] ?? 0)));
     this.root.position.set(x, y, 0);
     this.root.rotation.z = theta;
     this.root.updateMatrixWorld(true);
@@ -87,9 +88,9 @@ export class Rig {
     return object;
   }
 
-  private channelsOf(link: number | null): string[] {
+  private carriersOf(link: number | null): Joint[] {
     const joint = this.body.joints[link ?? -1];
-    return joint ? [joint.channel, ...this.channelsOf(joint.mount.link)] : [];
+    return joint ? [joint, ...this.carriersOf(joint.mount.link)] : [];
   }
 }
 
@@ -100,6 +101,6 @@ function placeOf(object: Object3D): Vector3 {
 /** A body file gives only colours. Near black and pure white are most often eyes and glass, so they shine. */
 function paint(color: string): MeshStandardMaterial {
   const { r, g, b } = new Color(color);
-  const isGlossy = Math.max(r, g, b) < 0.022 || Math.min(r, g, b) > 0.99;
-  return new MeshStandardMaterial({ color, roughness: isGlossy ? 0.22 : 0.5 });
+  const isGlossy = Math.max(r, g, b) < 0.014 || Math.min(r, g, b) > 0.99;
+  return new MeshStandardMaterial({ color, roughness: isGlossy ? 0.22 : 0.55 });
 }

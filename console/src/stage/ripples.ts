@@ -25,7 +25,8 @@ export class Ripples {
     });
     for (const arc of this.arcs) this.root.add(arc);
     this.root.visible = false;
-    this.width = Math.min(0.3, rig.bounds.getSize(new Vector3()).y);
+    const size = rig.bounds.getSize(new Vector3());
+    this.width = 0.8 * Math.max(size.x, size.y);
   }
 
   /** Whether anything changed. */
@@ -34,10 +35,10 @@ export class Ripples {
     if (t === this.shownAt) return false;
     this.shownAt = t;
     this.root.visible = t !== null;
-    this.root.position.copy(this.rig.eyePoint());
+    this.root.position.set(scene.base[0], scene.base[1], this.rig.eyePoint().z);
     this.arcs.forEach((arc, index) => {
       const age = (scene.t / PERIOD + index / COUNT) % 1;
-      arc.scale.setScalar(this.width * (1.25 + age));
+      arc.scale.setScalar(this.width * (1.2 + 0.7 * age));
       arc.material.opacity = Math.min(1, 6 * age) * (1 - age);
     });
     return true;

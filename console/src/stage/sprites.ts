@@ -7,7 +7,8 @@ const SIZE = 128;
 export function softSpot(): CanvasTexture {
   return painted((pen) => {
     const fade = pen.createRadialGradient(0, 0, 0, 0, 0, 1);
-    for (let step = 0; step <= 8; step++) fade.addColorStop(step / 8, `rgba(255,255,255,${(1 - (step / 8) ** 1.5) ** 2.5})`);
+    for (let step = 0; step <= 8; step++)
+      fade.addColorStop(step / 8, `rgba(255,255,255,${(1 - (step / 8) ** 1.5) ** 2.5})`);
     pen.fillStyle = fade;
     pen.fillRect(-1, -1, 2, 2);
   }, SIZE);

@@ -14,7 +14,9 @@ export function settle(home: Vector3[], posed: Vector3[]): Matrix4 {
   const level = new Quaternion().setFromUnitVectors(upward(posed), UP);
   const feet = posed.map((foot) => foot.clone().applyQuaternion(level));
   const floor = lowest(feet);
-  const pairs = feet.flatMap((foot, index) => (foot.z <= floor + PLANTED ? [[foot, home[index] ?? foot] as const] : []));
+  const pairs = feet.flatMap((foot, index) =>
+    foot.z <= floor + PLANTED ? [[foot, home[index] ?? foot] as const] : [],
+  );
   const now = middle(pairs.map(([foot]) => foot));
   const then = middle(pairs.map(([, rest]) => rest));
   let [sin, cos] = [0, 0];

@@ -71,7 +71,10 @@ export function steer(picture: HTMLElement, view: View, wishes: () => Wishes): (
     const other = [...pointers.values()].find((pointer) => pointer !== event);
     if (other) view.orbit.zoom(gap(before, other) / gap(event, other));
     else if (!press.held) {
-      view.orbit.turn((before.clientX - event.clientX) * RADIANS_A_PIXEL, (event.clientY - before.clientY) * RADIANS_A_PIXEL);
+      view.orbit.turn(
+        (before.clientX - event.clientX) * RADIANS_A_PIXEL,
+        (event.clientY - before.clientY) * RADIANS_A_PIXEL,
+      );
     } else if (event.timeStamp - press.reportedAt > DRAG_INTERVAL) carry(press, event);
   }
 

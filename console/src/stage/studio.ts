@@ -52,16 +52,16 @@ export class Studio {
     const middle = rig.bounds.getCenter(new Vector3());
     const reach = 0.62 * size.length();
 
-    const sky = new HemisphereLight("#f2f6ff", "#59627a", 1.35);
+    const sky = new HemisphereLight("#f2f6ff", "#747c90", 1.6);
     sky.position.set(0, 0, 1);
-    const key = this.lamp("#fff4e6", 2.1, new Vector3(0.8, -0.55, 1).setLength(3 * reach), middle.z);
+    const key = this.lamp("#fff4e6", 2.2, new Vector3(0.8, -0.55, 1).setLength(3 * reach), middle.z);
     key.castShadow = true;
     Object.assign(key.shadow, { radius: 5, normalBias: 0.012 * reach, bias: -0.002, intensity: 0.75 });
     key.shadow.mapSize.setScalar(1024);
     Object.assign(key.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach });
     Object.assign(key.shadow.camera, { near: reach, far: 6 * reach });
     key.shadow.camera.up.set(0, 0, 1);
-    this.lamp("#d6e4ff", 0.6, new Vector3(1, 0.9, -0.1), 0);
+    this.lamp("#e2ebff", 0.75, new Vector3(1, 0.9, -0.1), 0);
     this.lamp("#a9d4ff", 1.9, new Vector3(-1, 0.75, 0.5), 0);
 
     const flat = { transparent: true, depthWrite: false };

@@ -5,6 +5,7 @@ import type { Body, Vector } from "../api/types";
 import { Display } from "./display";
 import { dispose } from "./disposal";
 import { Figures } from "./figures";
+import { Gait } from "./gait";
 import { Glow } from "./glow";
 import { Orbit } from "./orbit";
 import { draw, forget, restorations } from "./renderer";
@@ -35,6 +36,7 @@ export class View {
   private readonly world = new World();
   private readonly rig: Rig;
   private readonly studio: Studio;
+  private readonly gait: Gait;
   private readonly glow: Glow;
   private readonly display: Display;
   private readonly ripples: Ripples;
@@ -47,6 +49,7 @@ export class View {
     this.rig = new Rig(body);
     this.orbit = new Orbit(this.rig);
     this.studio = new Studio(this.rig);
+    this.gait = new Gait(body);
     this.glow = new Glow(this.rig);
     this.display = new Display(this.rig);
     this.ripples = new Ripples(this.rig);
@@ -57,11 +60,12 @@ export class View {
   show(scene: Scene, width: number, height: number, elapsed: number): boolean {
     const density = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (width * height)));
     const size = { width: Math.ceil(width * density), height: Math.ceil(height * density) };
-    const pose = [...scene.joints, ...scene.base].map((value) => Math.round(value * 4000));
+    const steps = this.gait.steps(scene);
+    const pose = [...scene.joints, ...scene.base, ...steps].map((value) => Math.round(value * 4000));
     const posed = [pose, size.width, size.height, restorations].join();
     const hasMoved = posed !== this.posed;
     this.posed = posed;
-    if (hasMoved) this.rig.pose(scene.joints, scene.base);
+    if (hasMoved) this.rig.pose(scene.joints, scene.base, steps);
     const changes = [
       hasMoved,
       this.glow.show(scene),
@@ -84,7 +88,9 @@ export class View {
   labels(): Label[] {
     return this.figures.all.flatMap(({ id, isPerson, top }) => {
       const { x, y, z } = top.clone().project(this.orbit.camera);
-      return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1 ? [{ id, isPerson, x: (1 + x) / 2, y: (1 - y) / 2 }] : [];
+      return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1
+        ? [{ id, isPerson, x: (1 + x) / 2, y: (1 - y) / 2 }]
+        : [];
     });
   }
 

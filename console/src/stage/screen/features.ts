@@ -30,7 +30,7 @@ function drawEye(pen: CanvasRenderingContext2D, open: number, tilt: number, chee
   if (open < 0.18) {
     pen.beginPath();
     pen.moveTo(-0.2, -0.03);
-    pen.quadraticCurveTo(0, -0.18 + cheeks, 0.2, -0.03);
+    pen.quadraticCurveTo(0, -0.18 + 1.3 * Math.min(0.3, cheeks), 0.2, -0.03);
     pen.stroke();
     return;
   }
@@ -42,7 +42,7 @@ function drawEye(pen: CanvasRenderingContext2D, open: number, tilt: number, chee
   pen.moveTo(-0.4, lid + slope * 0.8);
   pen.lineTo(0.4, lid - slope * 0.8);
   pen.lineTo(0.4, -0.5);
-  pen.ellipse(0, -0.56 + 0.36 * Math.sqrt(cheeks), 0.29, 0.22, 0, 0, Math.PI);
+  pen.ellipse(0, -0.6 + 0.37 * cheeks, 0.29, 0.22, 0, 0, Math.PI);
   pen.lineTo(-0.4, -0.5);
   pen.clip();
   pen.beginPath();

@@ -12,7 +12,11 @@ export interface TextBox {
 
 /** The box is centred on the pen's x = 0. What does not fit at the smallest size ends in an ellipsis. */
 export function drawWords(pen: CanvasRenderingContext2D, text: string, box: TextBox): void {
-  const words: string[] = text.slice(0, MOST_CHARACTERS).trim().match(/\n|\S+/g) ?? [];
+  const words: string[] =
+    text
+      .slice(0, MOST_CHARACTERS)
+      .trim()
+      .match(/\n|\S+/g) ?? [];
   const smallest = Math.min(box.height / LEADING, Math.max(box.width, box.height) / 36);
   let size = Math.min(box.height / LEADING, box.width / 7);
   const fits = (): boolean =>
