@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use comity_body::capabilities::FeedbackKind;
 use comity_body::{Body, Codebook, FloorPose};
+use comity_frame::context::{ChannelHold, HoldCommand};
 use comity_frame::driver::{Command, OnStop, Report};
 use comity_frame::output::{ResponseObserved, Warning};
 use comity_frame::request::Request;
@@ -19,10 +20,10 @@ use crate::realize::Temper;
 use crate::rules::Rules;
 use crate::schedule::Scheduler;
 use crate::stage::{Stage, Ticket};
-use crate::{Clock, IdleLife, Outbox, Tick, intent};
+use crate::{Clock, IdleLife, OpenRequest, Outbox, Tick, intent};
 
 /// Seconds without a measurement after which nothing may move.
-const STALE_MEASUREMENT: f64 = 0.5;
+pub const STALE_MEASUREMENT: f64 = 0.5;
 /// Seconds between solving looks again for targets that move.
 const FOLLOW_INTERVAL: f64 = 0.05;
 /// Seconds between tries of conditions that only time can change.
@@ -36,6 +37,7 @@ pub struct Actuation {
     stage: Stage,
     scheduler: Scheduler,
     idle: Idle,
+    seed: u64,
     requests_named: u64,
     measured_at: Option<Tick>,
     still_since: Tick,
@@ -82,7 +84,7 @@ impl Measurement {
 impl Actuation {
     pub fn new(body: Arc<Body>, codebook: Arc<Codebook>, rules: Rules, life: IdleLife, seed: u64) -> Self {
         let clock = Clock::new(body.rate_hz);
-        let idle = Idle::new(life, &body, &codebook, seed, clock);
+        let idle = Idle::new(life, &body, &codebook, seed, clock, 0);
         let stage = Stage {
             codebook,
             rules,
@@ -97,6 +99,7 @@ impl Actuation {
             measured: body.rest(),
             is_blind: body.capabilities.reports(FeedbackKind::Position),
             is_stopped: false,
+            operator_holds: Channels::NONE,
             resting_look: None,
             backdrops: Default::default(),
             targets_moved: false,
@@ -109,6 +112,7 @@ impl Actuation {
             stage,
             scheduler: Scheduler::default(),
             idle,
+            seed,
             requests_named: 0,
             measured_at: None,
             still_since: 0,
@@ -126,6 +130,23 @@ impl Actuation {
 
     pub fn world(&self) -> &World {
         &self.stage.world
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stage.is_stopped
+    }
+
+    pub fn operator_holds(&self) -> Channels {
+        self.stage.operator_holds
+    }
+
+    pub fn open_count(&self) -> usize {
+        self.scheduler.open_count()
+    }
+
+    /// Those that play, then those that wait, in their order.
+    pub fn open_requests(&self) -> impl Iterator<Item = OpenRequest> {
+        self.scheduler.lineup()
     }
 
     pub fn outbox(&mut self) -> &mut Outbox {
@@ -167,6 +188,10 @@ impl Actuation {
         match &frame.message {
             Message::Request(request) => return self.request(frame, request),
             Message::Control(control) => self.scheduler.control(control.command, &control.request, stage),
+            Message::ChannelHold(_) if sender != Sender::Operator => {
+                warnings.push("only an operator can take or release a channel".into());
+            }
+            Message::ChannelHold(hold) => return self.hold(hold),
             Message::EmergencyStop(_) => self.scheduler.emergency_stop(stage),
             Message::EmergencyRelease(_) if sender != Sender::Operator => {
                 warnings.push("only an operator can release an emergency stop".into());
@@ -239,7 +264,7 @@ impl Actuation {
         // A head that rests in a posture of its own, as in sleep, does not glance about.
         let posture = stage.mixer.resting()[Resting::Posture as usize].iter().enumerate();
         let posed = stage.body.channels_of(posture.filter(|(_, offset)| offset.abs() > 1e-6).map(|(axis, _)| axis));
-        self.idle.tick(stage.now, stage.busy | attends | posed, &mut stage.mixer, stage.clock);
+        self.idle.tick(stage.now, stage.busy | stage.operator_holds | attends | posed, &mut stage.mixer, stage.clock);
 
         let held = stage.barred() & Channels::MOVING;
         stage.mixer.hold(held);
@@ -281,6 +306,38 @@ impl Actuation {
     /// Cancels every request that is still open.
     pub fn end_run(&mut self) {
         self.scheduler.end_run(&mut self.stage);
+    }
+
+    /// What plays goes on as it was bound. All that starts from now on is bound by these.
+    pub fn reload(&mut self, codebook: Arc<Codebook>, rules: Rules, life: IdleLife) {
+        let stage = &mut self.stage;
+        self.idle.stop(&mut stage.mixer);
+        self.idle = Idle::new(life, &stage.body, &codebook, self.seed, stage.clock, stage.now);
+        (stage.codebook, stage.rules) = (codebook, rules);
+    }
+
+    /// Ends every request and all idle life, and eases the body to rest. A stopped body stays where it is.
+    pub fn wind_down(&mut self) {
+        self.end_run();
+        self.idle.stop(&mut self.stage.mixer);
+        self.stage.clear_resting();
+        self.stage.mixer.go_gently();
+        self.active_at = self.stage.now;
+    }
+
+    fn hold(&mut self, ChannelHold { command, channels }: &ChannelHold) {
+        let (stage, channels) = (&mut self.stage, channels.iter().copied().collect::<Channels>());
+        let before = stage.operator_holds;
+        stage.operator_holds = if *command == HoldCommand::Take { before | channels } else { before - channels };
+        if before.contains(Channel::Gaze) != stage.operator_holds.contains(Channel::Gaze) {
+            // A resting look that is taken over stops following. The operator's own ends with their hold.
+            stage.resting_look = None;
+            if *command == HoldCommand::Release {
+                stage.mixer.settle(Resting::Gaze, []);
+                stage.mixer.go_gently();
+            }
+        }
+        self.scheduler.review(stage);
     }
 
     fn is_time_for(&self, interval: f64) -> bool {

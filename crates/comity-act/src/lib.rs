@@ -18,8 +18,9 @@ mod schedule;
 mod stage;
 mod steer;
 
-pub use actuation::{Actuation, Measurement, Sender, Setpoints};
+pub use actuation::{Actuation, Measurement, STALE_MEASUREMENT, Sender, Setpoints};
 pub use clock::{Clock, Tick};
 pub use mix::IdleLife;
 pub use obstacle::Obstacle;
 pub use outbox::{Decision, Outbox, Step};
+pub use schedule::{OpenRequest, RequestState};

@@ -1,7 +1,7 @@
 //! Why something cannot be done.
 
-use comity_frame::Reason;
 use comity_frame::output::BmlWarning;
+use comity_frame::{Channel, Reason};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
@@ -19,6 +19,15 @@ impl Obstacle {
 
     pub fn passing(reason: Reason, detail: impl Into<String>) -> Self {
         Self { reason, detail: detail.into(), is_passing: true }
+    }
+
+    pub(crate) fn held(channel: Channel) -> Self {
+        Self::passing(Reason::HeldByOperator, format!("the operator holds the {}", channel.name()))
+    }
+
+    /// Someone has told the robot not to, which is no fault.
+    pub(crate) fn is_order(&self) -> bool {
+        matches!(self.reason, Reason::EmergencyStop | Reason::AutonomyReduced | Reason::HeldByOperator)
     }
 
     /// Whether the fault is the request's own, which no other body or moment would mend.

@@ -36,6 +36,8 @@ pub(crate) struct Stage {
     /// The measurements have stopped coming, so nothing may move.
     pub is_blind: bool,
     pub is_stopped: bool,
+    /// The channels that the operator has taken.
+    pub operator_holds: Channels,
     /// What the resting gaze follows, after a gaze shift.
     pub resting_look: Option<GazeWant>,
     pub backdrops: Backdrops,
@@ -81,6 +83,15 @@ impl Stage {
     pub(crate) fn barred(&self) -> Channels {
         let motionless = if self.is_stopped || self.is_blind { Channels::MOVING } else { Channels::NONE };
         motionless | self.world.unavailable | self.world.autonomy().forbids()
+    }
+
+    /// What the operator keeps from requests of this priority. A look turns the head, so it goes with the head.
+    pub(crate) fn withheld_from(&self, priority: Priority) -> Channels {
+        match self.operator_holds {
+            _ if priority >= Priority::Operator => Channels::NONE,
+            held if held.contains(Channel::Head) => held | Channel::Gaze,
+            held => held,
+        }
     }
 
     /// Where the base is, less whatever a gesture or a look has turned it by for the moment.

@@ -9,7 +9,7 @@ use comity_frame::suggest::{same_name, unknown};
 use comity_frame::units::Version;
 use comity_frame::{Channel, Condition, Name, Problem, Seconds, Share, schema_is};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::capabilities::FeedbackKind;
 
@@ -55,7 +55,7 @@ pub struct Entry {
     pub fallback: Option<Name>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {

@@ -8,6 +8,7 @@ pub mod codebook;
 pub mod file;
 pub mod gaze;
 mod kinematics;
+pub mod model;
 mod reach;
 pub mod stroke;
 mod validate;

@@ -1,44 +1,12 @@
-//! Reads users' files within the stated limits.
+//! The files that a command is given to read, and to write.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use comity_files::{Unusable, read_bytes, read_text};
+use comity_frame::Frame;
 use comity_frame::file::{Format, FrameList};
-use comity_frame::{Frame, Problem, document, limits};
-use serde_json::Value;
 
-use crate::terminal::{Unusable, tell};
-
-/// A parsed app, body or codebook, with its text for finding the line of a fault.
-pub struct Source {
-    pub path: PathBuf,
-    pub text: String,
-    pub value: Value,
-}
-
-pub fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>, Unusable> {
-    let too_large = || Unusable::file(path, format!("the file is over {} MB", most / 1_000_000));
-    let file = File::open(path).map_err(|error| Unusable::file(path, error))?;
-    if file.metadata().is_ok_and(|about| about.len() > most) {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    file.take(most.saturating_add(1)).read_to_end(&mut bytes).map_err(|error| Unusable::file(path, error))?;
-    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
-}
-
-pub fn read_text(path: &Path) -> Result<String, Unusable> {
-    let bytes = read_bytes(path, limits::FILE_BYTES)?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    match text.find(['\u{fffd}', '\0']).filter(|&at| is_malformed || text[at..].starts_with('\0')) {
-        Some(at) => {
-            let line = text[..at].matches('\n').count() + 1;
-            Err(Unusable(format!("{}:{line}: this is not UTF-8 text; save the file as UTF-8", path.display())))
-        }
-        None => Ok(text.into_owned()),
-    }
-}
+use crate::terminal::tell;
 
 /// The frames of all the files, in order of time. Warnings go to standard error.
 pub fn read_frames(paths: &[PathBuf]) -> Result<Vec<Frame>, Unusable> {
@@ -55,38 +23,10 @@ pub fn read_frames(paths: &[PathBuf]) -> Result<Vec<Frame>, Unusable> {
     Ok(list.into_frames())
 }
 
-/// The files of a folder that have one of these endings, by name. A folder that is not there has none.
-pub fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Unusable> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let entries = folder
-        .read_dir()
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-        .map_err(|error| Unusable::file(folder, error))?;
-    // Hidden files are editors' locks and macOS's resource forks.
-    let visible = entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let has_ending = |path: &PathBuf| {
-        path.extension().is_some_and(|own| extensions.iter().any(|each| own.eq_ignore_ascii_case(each)))
-    };
-    let mut paths: Vec<_> = visible.map(|entry| entry.path()).filter(has_ending).collect();
-    paths.sort();
-    Ok(paths)
-}
-
-impl Source {
-    pub fn read(path: &Path) -> Result<Self, Unusable> {
-        Self::parse(path, read_text(path)?)
-    }
-
-    pub fn parse(path: &Path, text: String) -> Result<Self, Unusable> {
-        let value = document::parse(&text).map_err(|problem| Unusable(problem.in_file(path.display())))?;
-        Ok(Self { path: path.to_owned(), text, value })
-    }
-
-    pub fn fault(&self, problem: Problem) -> Unusable {
-        Unusable(document::locate(&self.text, problem).in_file(self.path.display()))
-    }
+/// The files that continue a live run's trace, each read when it is reached.
+pub fn later_parts(trace: &Path) -> impl Iterator<Item = Vec<u8>> {
+    let paths = std::iter::successors(comity_live::next_part(trace), |part| comity_live::next_part(part));
+    paths.map_while(|path| read_bytes(&path, u64::MAX).ok())
 }
 
 /// A slip on the command line must not cost the user an input, or one output its place.

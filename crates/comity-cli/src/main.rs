@@ -3,16 +3,16 @@
 mod bml_feedback;
 mod commands;
 mod files;
-mod load;
 mod recorders;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use comity_files::Unusable;
 
-use commands::{body, check, explain, perform, replay, schema};
-use terminal::{Outcome, Unusable};
+use commands::{body, check, explain, new, perform, replay, run, schema};
+use terminal::{Outcome, Printer};
 
 /// The runtime for social robots: say what a robot should mean, and it performs it on any body.
 #[derive(Parser)]
@@ -28,6 +28,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run an app live, with its console and its API
+    Run(Box<run::Args>),
+    /// Start an app from a template
+    New(new::Args),
     /// Perform frames or BML on a simulated body, on a virtual clock
     Perform(perform::Args),
     /// Say beforehand what will play, fall back or fail
@@ -41,16 +45,21 @@ enum Command {
     Body(body::Command),
     /// Print the JSON Schema of a kind of frame or file
     Schema(schema::Args),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Run(args) => run::run(*args),
+        Command::New(args) => new::run(&args),
         Command::Perform(args) => perform::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Body(command) => body::run(&command),
         Command::Schema(args) => schema::run(&args),
+        Command::Completions { shell } => completions(shell),
     };
     match result {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
@@ -60,4 +69,11 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Outcome, Unusable> {
+    let (mut script, mut printer) = (Vec::new(), Printer::new());
+    clap_complete::generate(shell, &mut Cli::command(), "comity", &mut script);
+    printer.line(String::from_utf8_lossy(&script).trim_end());
+    printer.finish(Outcome::Success)
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use comity_body::Body;
 use comity_engine::trace::TraceWriter;
-use comity_engine::{Engine, Event, Setup};
+use comity_engine::{Built, Event};
 use comity_voice::SAMPLE_RATE;
 
 use crate::bml_feedback::BmlFeedback;
@@ -37,10 +37,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn create(self, path: &Path, setup: &Setup, engine: &Engine) -> Result<Box<dyn Recorder>, Box<dyn Error>> {
+    pub fn create(self, path: &Path, Built { setup, body, .. }: &Built) -> Result<Box<dyn Recorder>, Box<dyn Error>> {
         let out = BufWriter::new(File::create(path)?);
         Ok(match self {
-            Self::Joints => Box::new(Joints::new(out, engine.body())?),
+            Self::Joints => Box::new(Joints::new(out, body)?),
             Self::Wav => {
                 let format = hound::SampleFormat::Int;
                 let spec = hound::WavSpec {
@@ -51,7 +51,7 @@ impl Kind {
                 };
                 Box::new(hound::WavWriter::new(out, spec)?)
             }
-            Self::Trace => Box::new(TraceWriter::new(out, setup, engine.body().clone())?),
+            Self::Trace => Box::new(TraceWriter::new(out, setup, body.clone())?),
             Self::BmlFeedback => Box::new(BmlFeedback::new(out)),
         })
     }

@@ -2,18 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
-use std::path::Path;
 
 use comity_engine::narrate::Line;
+use comity_files::Unusable;
 
 pub enum Outcome {
     Success,
     /// It ran, and something failed.
     Failure,
 }
-
-/// Input that cannot be used, or output that cannot be written. The message names the file and the cause.
-pub struct Unusable(pub String);
 
 /// Standard output. A reader that has gone, as `head` does, stops the printing and not the command.
 pub struct Printer {
@@ -29,12 +26,6 @@ pub fn tell(message: impl Display) {
 impl Outcome {
     pub fn failed_if(has_failed: bool) -> Self {
         if has_failed { Self::Failure } else { Self::Success }
-    }
-}
-
-impl Unusable {
-    pub fn file(path: &Path, cause: impl Display) -> Self {
-        Self(format!("{}: {cause}", path.display()))
     }
 }
 

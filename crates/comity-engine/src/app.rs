@@ -10,6 +10,8 @@ use comity_frame::units::Version;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::wizard::{ButtonFile, GroupFile};
+
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(title = "App", deny_unknown_fields)]
 pub struct AppFile {
@@ -25,4 +27,8 @@ pub struct AppFile {
     pub rules: Rules,
     #[serde(default)]
     pub idle: IdleLife,
+    /// The groups of buttons on the console's panel. Without it, the panel has the usual gestures and expressions.
+    pub wizard: Option<Vec<GroupFile>>,
+    /// What the robot does when the console is first opened, unless it has been asked for something already.
+    pub welcome: Option<ButtonFile>,
 }

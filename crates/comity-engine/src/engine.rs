@@ -8,6 +8,8 @@ use comity_body::{Body, Codebook};
 use comity_frame::Frame;
 use comity_frame::driver::Report;
 
+use crate::Built;
+
 /// A tick is [`Self::measure`], then one [`Self::round`] or more, then [`Self::finish_tick`].
 pub struct Engine {
     actuation: Actuation,
@@ -15,10 +17,14 @@ pub struct Engine {
     codebook: Arc<Codebook>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Input {
     Frame(Frame, Sender),
     Report(Report),
+    /// The app's files have changed. The body is the same.
+    Reload(Arc<Built>),
+    /// The run is about to end, so the body comes to rest.
+    WindDown,
 }
 
 impl Engine {
@@ -32,6 +38,11 @@ impl Engine {
 
     pub fn codebook(&self) -> &Arc<Codebook> {
         &self.codebook
+    }
+
+    /// For reading the world and the open requests.
+    pub fn actuation(&self) -> &Actuation {
+        &self.actuation
     }
 
     /// A run with a replaced expert replays only on an engine that has the same one.
@@ -58,6 +69,11 @@ impl Engine {
             match input {
                 Input::Frame(frame, sender) => self.actuation.handle(frame, *sender),
                 Input::Report(report) => self.actuation.report(report),
+                Input::Reload(built) => {
+                    self.codebook = built.codebook.clone();
+                    self.actuation.reload(built.codebook.clone(), built.rules.clone(), built.life);
+                }
+                Input::WindDown => self.actuation.wind_down(),
             }
         }
         self.actuation.advance();

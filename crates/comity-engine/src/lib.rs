@@ -8,9 +8,10 @@ mod session;
 mod setup;
 pub mod simulation;
 pub mod trace;
+pub mod wizard;
 
 pub use comity_act::{Decision, Measurement, Sender, Setpoints, Step};
 pub use driver::Driver;
 pub use engine::{Engine, Input};
 pub use session::{Event, Session};
-pub use setup::{Document, Setup, SetupError};
+pub use setup::{Built, Document, Setup, SetupError};

@@ -5,7 +5,7 @@ use comity_frame::suggest::excerpt;
 use serde::Serialize;
 use serde_json::Value;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Line {
     pub timestamp: f64,
     #[serde(skip)]

@@ -1,8 +1,8 @@
 //! Joins an engine to a driver, a tick at a time, and shows an observer all that passes between them.
 
-use comity_act::{Decision, Measurement, Sender, Setpoints};
+use comity_act::{Decision, Measurement, Setpoints};
+use comity_frame::OutputFrame;
 use comity_frame::driver::Command;
-use comity_frame::{Frame, OutputFrame};
 
 use crate::{Driver, Engine, Input};
 
@@ -36,11 +36,11 @@ impl<D: Driver> Session<D> {
         Self { engine, driver, inputs: Vec::with_capacity(16) }
     }
 
-    /// Runs one tick with these frames. `is_last` is asked once they have been handled, and its answer is returned.
+    /// Runs one tick with these inputs. `is_last` is asked once they have been handled, and its answer is returned.
     /// The observer is given the time with each event.
     pub fn tick(
         &mut self,
-        frames: impl IntoIterator<Item = (Frame, Sender)>,
+        inputs: impl IntoIterator<Item = Input>,
         is_last: impl FnOnce(&Engine) -> bool,
         observe: &mut impl FnMut(f64, Event<'_>),
     ) -> bool {
@@ -49,10 +49,10 @@ impl<D: Driver> Session<D> {
         observe(now, Event::Measured(measurement));
         measurement.into_iter().for_each(|measurement| self.engine.measure(measurement));
 
-        let mut frames = frames.into_iter();
+        let mut given = inputs.into_iter();
         for round in 0..MOST_ROUNDS {
             self.driver.poll(now, &mut |report| self.inputs.push(Input::Report(report)));
-            self.inputs.extend(frames.by_ref().map(|(frame, sender)| Input::Frame(frame, sender)));
+            self.inputs.extend(given.by_ref());
             if round > 0 && self.inputs.is_empty() {
                 break;
             }

@@ -6,12 +6,13 @@ use comity_act::rules::{self, Rules};
 use comity_act::{Actuation, IdleLife};
 use comity_body::codebook::CodebookFile;
 use comity_body::{Body, Codebook, builtin};
-use comity_frame::{Problem, document};
+use comity_frame::{Name, Problem, document};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Engine;
 use crate::app::AppFile;
+use crate::wizard::{self, Group};
 
 /// Each document is kept as it was parsed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,20 @@ pub struct Setup {
     pub built_in_rules: Value,
     pub app: Option<Value>,
     pub app_codebook: Vec<Value>,
+}
+
+/// A setup whose documents have been checked and joined.
+#[derive(Debug)]
+pub struct Built {
+    pub setup: Setup,
+    pub body: Arc<Body>,
+    pub codebook: Arc<Codebook>,
+    pub(crate) rules: Rules,
+    pub(crate) life: IdleLife,
+    pub name: Option<Name>,
+    pub description: Option<String>,
+    pub wizard: Vec<Group>,
+    pub welcome: Vec<Value>,
 }
 
 /// A fault in one of a setup's documents.
@@ -59,11 +74,15 @@ impl Setup {
         document::parse(builtin::body(body)?).ok().map(Self::new)
     }
 
-    /// Entries are laid over each other: the built-in ones, then the body's, then the app's.
     pub fn build(&self) -> Result<Engine, SetupError> {
+        Ok(self.clone().check()?.engine())
+    }
+
+    /// Entries are laid over each other: the built-in ones, then the body's, then the app's.
+    pub fn check(self) -> Result<Built, SetupError> {
         let within = |document| move |problem| SetupError { document, problem };
         let mut body = Body::from_value(&self.body).map_err(within(Document::Body))?;
-        let (mut codebook, mut rules, mut life) = (Codebook::default(), Rules::default(), IdleLife::NONE);
+        let (mut codebook, mut rules) = (Codebook::default(), Rules::default());
         let add_file = |codebook: &mut Codebook, file| codebook.add_file(document::read::<CodebookFile>(file)?);
         for file in &self.built_in_codebook {
             add_file(&mut codebook, file).map_err(within(Document::BuiltIn))?;
@@ -76,13 +95,31 @@ impl Setup {
         for (index, file) in self.app_codebook.iter().enumerate() {
             add_file(&mut codebook, file).map_err(within(Document::AppCodebook(index)))?;
         }
-        if let Some(app) = &self.app {
-            let app: AppFile = document::read(app).map_err(within(Document::App))?;
-            codebook.add(app.codebook).map_err(|problem| within(Document::App)(problem.inside("codebook")))?;
-            rules.add(app.rules).map_err(|problem| within(Document::App)(problem.inside("rules")))?;
-            life = app.idle;
-        }
-        let (body, codebook) = (Arc::new(body), Arc::new(codebook));
-        Ok(Engine::new(Actuation::new(body.clone(), codebook.clone(), rules, life, self.seed), body, codebook))
+        let no_app = serde_json::json!({"version": 1});
+        let app: AppFile = document::read(self.app.as_ref().unwrap_or(&no_app)).map_err(within(Document::App))?;
+        let under = |key: &'static str| move |problem: Problem| within(Document::App)(problem.inside(key));
+        codebook.add(app.codebook).map_err(under("codebook"))?;
+        rules.add(app.rules).map_err(under("rules"))?;
+        let welcome = app.welcome.map(|cue| cue.frames(&codebook)).transpose().map_err(under("welcome"))?;
+        Ok(Built {
+            wizard: wizard::compile(app.wizard.unwrap_or_else(wizard::usual_groups), &codebook)
+                .map_err(under("wizard"))?,
+            welcome: welcome.unwrap_or_default(),
+            life: if self.app.is_some() { app.idle } else { IdleLife::NONE },
+            body: Arc::new(body),
+            codebook: Arc::new(codebook),
+            rules,
+            name: app.name,
+            description: app.description,
+            setup: self,
+        })
+    }
+}
+
+impl Built {
+    pub fn engine(&self) -> Engine {
+        let (body, codebook) = (self.body.clone(), self.codebook.clone());
+        let actuation = Actuation::new(body.clone(), codebook.clone(), self.rules.clone(), self.life, self.setup.seed);
+        Engine::new(actuation, body, codebook)
     }
 }

@@ -11,7 +11,7 @@ use strum::IntoStaticStr;
 use crate::request::Volume;
 use crate::{Channel, Channels, Coordinate, Distance, Name, Seconds, Share, SignedShare, Text};
 
-/// Cancels, pauses or resumes a request. Naming one that has ended is harmless.
+/// Cancels, pauses, resumes or brings forward a request. Naming one that has ended is harmless.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct Control {
     pub command: ControlCommand,
@@ -24,6 +24,22 @@ pub enum ControlCommand {
     Cancel,
     Pause,
     Resume,
+    /// Moves a request that waits to the front of its line.
+    Next,
+}
+
+/// Takes channels for the operator, or gives them back. Only requests of `operator` priority may use one that is taken.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct ChannelHold {
+    pub command: HoldCommand,
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HoldCommand {
+    Take,
+    Release,
 }
 
 /// Brakes every joint and silences the speaker, or releases that stop.
@@ -78,13 +94,15 @@ pub struct SceneState {
     /// Positions by id. Null removes an object.
     #[serde(default)]
     pub objects: BTreeMap<Name, Option<[Coordinate; 3]>>,
+    /// Seconds until these objects are stale. Without it they stay.
+    pub valid_for: Option<Seconds>,
     /// The coordinates that positions are given in: `world`, `base`, or a frame of the body such as `camera`.
     pub frame_id: Option<Name>,
     /// When the positions were seen. Defaults to the frame's arrival.
     pub captured_at: Option<Seconds>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Formality {

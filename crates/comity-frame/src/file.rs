@@ -109,7 +109,7 @@ impl FrameList {
         self.frames.sort_by(|a, b| (a.timestamp.0 + 0.0).total_cmp(&(b.timestamp.0 + 0.0)));
         let mut unused =
             (1..).map(|number| Name::from(&*format!("{GIVEN_ID}{number}"))).filter(|id| !self.ids.contains(id));
-        for frame in self.frames.iter_mut().filter(|frame| matches!(frame.message, Message::Request(_))) {
+        for frame in self.frames.iter_mut().filter(|frame| frame.is_request()) {
             frame.id = frame.id.take().or_else(|| unused.next());
         }
         self.frames

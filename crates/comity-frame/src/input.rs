@@ -10,7 +10,8 @@ use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
 use crate::context::{
-    Affect, AutonomyReduction, Control, EmergencySwitch, Heard, HumanResponse, PersonState, RobotState, SceneState,
+    Affect, AutonomyReduction, ChannelHold, Control, EmergencySwitch, Heard, HumanResponse, PersonState, RobotState,
+    SceneState,
 };
 use crate::document::{Problem, Reader, Step, UnknownKeys};
 use crate::primitive::Primitive;
@@ -35,6 +36,7 @@ pub struct Frame {
 pub enum Message {
     Request(Box<Request>),
     Control(Control),
+    ChannelHold(ChannelHold),
     EmergencyStop(EmergencySwitch),
     EmergencyRelease(EmergencySwitch),
     AutonomyReduction(AutonomyReduction),
@@ -118,6 +120,7 @@ const TYPES: &[FrameType] = &[
     request::<Emergency>("EmergencyActionHIF", |read| read.request(Ask::Emergency)),
     request::<BmlText>(BML_TYPE, |read| read.bml()),
     context::<Control>("ControlHIF", |read| read.all().map(Message::Control)),
+    context::<ChannelHold>("ChannelHoldHIF", |read| read.all().map(Message::ChannelHold)),
     context::<EmergencySwitch>("EmergencyStopHIF", |read| read.all().map(Message::EmergencyStop)),
     context::<EmergencySwitch>("EmergencyReleaseHIF", |read| read.all().map(Message::EmergencyRelease)),
     context::<AutonomyReduction>("AutonomyReductionHIF", |read| read.all().map(Message::AutonomyReduction)),
@@ -182,6 +185,25 @@ impl Frame {
         };
         let inner = inner.take().into_iter().map(|warning| warning.inside("properties"));
         Ok((frame, outer.take().into_iter().chain(inner).collect()))
+    }
+
+    /// Parses one frame's JSON within the limits on size and depth, for [`Self::from_value`].
+    pub fn parse(json: &str) -> Result<Value, Problem> {
+        crate::document::parse_json(json, crate::document::Holds::Frames)
+    }
+
+    pub fn is_request(&self) -> bool {
+        matches!(self.message, Message::Request(_))
+    }
+
+    /// In either of its two forms.
+    pub fn is_emergency_stop(&self) -> bool {
+        match &self.message {
+            Message::Request(request) => {
+                matches!(request.ask, Ask::Emergency(Emergency { action: EmergencyKind::Stop, .. }))
+            }
+            message => matches!(message, Message::EmergencyStop(_)),
+        }
     }
 
     /// The JSON Schema of every frame that Comity reads.

@@ -198,6 +198,8 @@ pub enum Reason {
     PreconditionFailed,
     OutOfReach,
     AutonomyReduced,
+    /// The operator has taken the channel.
+    HeldByOperator,
     EmergencyStop,
     /// The person went, or was not seen for too long.
     TargetLost,
@@ -210,7 +212,7 @@ pub enum Reason {
     Preempted,
     /// A reactive `stop`.
     Stopped,
-    /// A BML block with the composition `REPLACE`.
+    /// By a request that `replaces` it, or a BML block with the composition `REPLACE`.
     Replaced,
     Cancelled,
     Timeout,

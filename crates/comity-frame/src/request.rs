@@ -44,6 +44,8 @@ pub struct Options {
     /// Waits until these requests have ended.
     #[serde(default)]
     pub after: Vec<Name>,
+    /// Takes the place in line of this request, which must still be waiting, and ends it.
+    pub replaces: Option<Name>,
     /// Waits until this holds.
     pub wait_until: Option<Box<Condition>>,
     /// Smaller, quieter and farther away, with no sound that was not asked for.
@@ -56,8 +58,17 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) const KEYS: &[&str] =
-        &["priority", "timeout", "on_preempt", "after", "wait_until", "non_intrusive", "frame_id", "captured_at"];
+    pub(crate) const KEYS: &[&str] = &[
+        "priority",
+        "timeout",
+        "on_preempt",
+        "after",
+        "replaces",
+        "wait_until",
+        "non_intrusive",
+        "frame_id",
+        "captured_at",
+    ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
@@ -150,6 +161,9 @@ part! {
         #[serde(default)]
         pub pattern: GazePattern,
         pub influence: Option<Influence>,
+        /// The request ends once it has turned, and the look stays as the resting gaze.
+        #[serde(default)]
+        pub stay: bool,
     }
     pins start = "start", ready = "ready", relax = "relax", end = "end"
 }

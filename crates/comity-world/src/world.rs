@@ -16,7 +16,6 @@ pub struct World {
     /// Seconds from the start of the run.
     pub now: f64,
     pub people: BTreeMap<Name, Person>,
-    pub objects: BTreeMap<Name, Point3<f64>>,
     pub formality: Formality,
     pub mood: Mood,
     pub last_heard: Option<Heard>,
@@ -24,6 +23,8 @@ pub struct World {
     pub unavailable: Channels,
     /// Where the base was last measured to be.
     pub pose: FloorPose,
+    /// Each with the time at which it goes stale.
+    objects: BTreeMap<Name, (Point3<f64>, f64)>,
     autonomy: BTreeMap<Name, AutonomyLevel>,
     body: Arc<Body>,
     history: PoseHistory,
@@ -42,7 +43,7 @@ pub enum Lookup<'a> {
     /// A person is there, with their eyes at this point.
     Person(&'a Person, Point3<f64>),
     Place(Point3<f64>),
-    /// A person who has left, or whose last sighting is stale.
+    /// A person who has left, or anything whose last sighting is stale.
     Lost,
     Unknown,
 }
@@ -79,9 +80,12 @@ impl World {
     pub fn update_scene(&mut self, state: &SceneState) -> Result<(), UnknownFrame> {
         let to_world = self.to_world(&state.frame_id, state.captured_at)?;
         self.formality = state.formality.unwrap_or(self.formality);
+        let stale_at = state.valid_for.map_or(f64::INFINITY, |seconds| self.now + seconds.0);
         for (id, position) in &state.objects {
             match position {
-                Some(position) => self.objects.insert(id.clone(), to_world * Point3::from(position.map(|each| each.0))),
+                Some(position) => {
+                    self.objects.insert(id.clone(), (to_world * Point3::from(position.map(|each| each.0)), stale_at))
+                }
                 None => self.objects.remove(id),
             };
         }
@@ -113,6 +117,11 @@ impl World {
         }
     }
 
+    /// Each source that has reduced it.
+    pub fn autonomy_by_source(&self) -> &BTreeMap<Name, AutonomyLevel> {
+        &self.autonomy
+    }
+
     /// The strictest level that any source has set.
     pub fn autonomy(&self) -> AutonomyLevel {
         self.autonomy.values().copied().max().unwrap_or(AutonomyLevel::Full)
@@ -135,8 +144,8 @@ impl World {
                 (Some(person @ Person { position: Some(eyes), .. }), _) if person.is_present(self.now) => {
                     Lookup::Person(person, *eyes)
                 }
-                (_, Some(position)) => Lookup::Place(*position),
-                (Some(Person { position: Some(_), .. }), _) => Lookup::Lost,
+                (_, Some(&(position, stale_at))) if self.now <= stale_at => Lookup::Place(position),
+                (Some(Person { position: Some(_), .. }), _) | (_, Some(_)) => Lookup::Lost,
                 _ => Lookup::Unknown,
             },
         }
@@ -144,6 +153,13 @@ impl World {
 
     pub fn present_people(&self) -> impl Iterator<Item = (&Name, &Person)> {
         self.people.iter().filter(|(_, person)| person.is_present(self.now))
+    }
+
+    pub fn present_objects(&self) -> impl Iterator<Item = (&Name, Point3<f64>)> {
+        self.objects
+            .iter()
+            .filter(|(_, (_, stale_at))| self.now <= *stale_at)
+            .map(|(id, (position, _))| (id, *position))
     }
 
     pub fn distance_to(&self, person: &Person) -> Option<f64> {
@@ -161,7 +177,7 @@ impl World {
     }
 
     pub fn target_names(&self) -> impl Iterator<Item = &str> {
-        self.present_people().map(|(id, _)| id).chain(self.objects.keys()).map(|id| &**id)
+        self.present_people().map(|(id, _)| id).chain(self.present_objects().map(|(id, _)| id)).map(|id| &**id)
     }
 }
 

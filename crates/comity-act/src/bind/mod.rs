@@ -150,6 +150,8 @@ impl FallbackExpert for Standard {
     fn instead(&self, want: &Want, obstacle: &Obstacle, situation: &Situation<'_>) -> Option<Want> {
         match want {
             _ if obstacle.is_mistake() => None,
+            // The operator took the voice so that only their own words come out.
+            Want::Speech(_) if obstacle.reason == Reason::HeldByOperator => None,
             Want::Speech(speech) if situation.body.channels.contains(Channel::Screen) => {
                 Some(Want::ScreenText(speech.clone()))
             }

@@ -11,14 +11,18 @@ use super::{DriveGoal, Intent, Link, Reflex, Strength, Want};
 const MOST_LISTED: usize = 20;
 
 impl Intent {
-    pub(crate) fn describe(&self) -> String {
+    /// Such as `say "Hello" and perform nod`.
+    pub(crate) fn summary(&self) -> String {
         let is_block = self.composition.is_some();
         let wishes = self
             .wishes
             .iter()
             .map(|wish| if is_block { format!("{} ({})", wish.want, wish.id) } else { wish.want.to_string() });
-        let asked = list(wishes.chain(self.reflex.map(|reflex| reflex.to_string())).collect());
-        let mut story = format!("Asked to {asked}, at {} priority.", <&str>::from(self.priority));
+        list(wishes.chain(self.reflex.map(|reflex| reflex.to_string())).collect())
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        let mut story = format!("Asked to {}, at {} priority.", self.summary(), <&str>::from(self.priority));
         let timing: Vec<_> =
             self.links.iter().filter(|link| link.strength != Strength::Preferred).map(Link::to_string).collect();
         if !timing.is_empty() {

@@ -197,7 +197,12 @@ impl<'a> Compiler<'a> {
     fn gaze(&mut self, gaze: &Gaze) {
         let want = targeted(self.part_target(&gaze.target, &gaze.frame_id, gaze.captured_at), |target| {
             let duration = gaze.duration.map(|seconds| seconds.0);
-            Want::Gaze(GazeWant { duration, pattern: gaze.pattern, ..GazeWant::at(target, gaze.influence) })
+            Want::Gaze(GazeWant {
+                duration,
+                pattern: gaze.pattern,
+                shift: gaze.stay,
+                ..GazeWant::at(target, gaze.influence)
+            })
         });
         self.wish("gaze", want, gaze.pins());
     }
@@ -237,7 +242,10 @@ impl<'a> Compiler<'a> {
             self.prefer(&point(PartKind::Speech, "start"), Relation::After, &point(PartKind::Gaze, "ready"));
         }
         // A look or a face with no duration of its own lasts through the speech and the drive.
-        let gaze = behavior.gaze.as_ref().filter(|gaze| gaze.duration.is_none() && gaze.pattern == GazePattern::Steady);
+        let gaze = behavior
+            .gaze
+            .as_ref()
+            .filter(|gaze| gaze.duration.is_none() && gaze.pattern == GazePattern::Steady && !gaze.stay);
         let face = behavior.expression.as_ref().filter(|expression| expression.duration.is_none());
         let held = [(PartKind::Gaze, gaze.map(Gaze::pins)), (PartKind::Expression, face.map(Gesture::pins))];
         for (part, pins) in

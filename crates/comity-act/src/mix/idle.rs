@@ -60,7 +60,7 @@ struct Habit {
 const GLANCES: usize = 12;
 
 impl Idle {
-    pub(crate) fn new(life: IdleLife, body: &Body, codebook: &Codebook, seed: u64, clock: Clock) -> Self {
+    pub(crate) fn new(life: IdleLife, body: &Body, codebook: &Codebook, seed: u64, clock: Clock, now: Tick) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let entry = |is_on: bool, name| is_on.then(|| entry_clip(name, body, codebook)).flatten().into_iter().collect();
         let glances = (0..if life.glances { GLANCES } else { 0 }).filter_map(|_| glance(body, &mut random)).collect();
@@ -70,11 +70,15 @@ impl Idle {
             (glances, [3.0, 9.0], Channels::from(Channel::Gaze) | Channel::Head | Channel::Voice),
         ];
         let habits = habits.into_iter().filter(|(clips, ..)| !clips.is_empty()).map(|(clips, pause, yields_to)| {
-            let due = clock.nearest(random.random_range(pause[0]..=pause[1]));
+            let due = now + clock.nearest(random.random_range(pause[0]..=pause[1]));
             let clips = clips.into_iter().map(|clip| Arc::new(within_limits(clip, body))).collect();
             Habit { clips, pause, yields_to, playing: None, due }
         });
         Self { habits: habits.collect(), random }
+    }
+
+    pub(crate) fn stop(&mut self, mixer: &mut Mixer) {
+        self.habits.drain(..).filter_map(|habit| habit.playing).for_each(|layer| mixer.remove(layer));
     }
 
     /// Whether it may be what moves the joints now.

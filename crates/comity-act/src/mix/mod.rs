@@ -28,6 +28,8 @@ use crate::{Clock, Tick};
 const PROBE: f64 = 1.0 / 128.0;
 /// Seconds that a joint takes at least to come back after being held.
 const EASING_BACK: f64 = 1.2;
+/// A blend overshoots by a fifth of speed times duration. A gentle one keeps that product under this many radians.
+const GENTLE_RUN: f64 = 0.75;
 const SPARE_LAYERS: usize = 16;
 
 pub(crate) struct Mixer {
@@ -49,6 +51,8 @@ pub(crate) struct Mixer {
     /// How the plan was moving before this tick's changes, if there were any.
     before: Vec<Motion>,
     is_touched: bool,
+    /// This tick's changes are in no hurry.
+    is_gentle: bool,
     /// The pose stays as it is before this tick, unless the plan changes.
     still_until: f64,
     probes: [Vec<f64>; 3],
@@ -74,6 +78,7 @@ impl Mixer {
             travel: Travel::default(),
             before: vec![[0.0; 3]; count],
             is_touched: false,
+            is_gentle: false,
             still_until: 0.0,
             probes: std::array::from_fn(|_| rest.clone()),
             plan: rest.clone(),
@@ -131,6 +136,12 @@ impl Mixer {
     pub(crate) fn clear_resting(&mut self) {
         self.touch();
         self.resting.iter_mut().for_each(|offsets| offsets.fill(0.0));
+    }
+
+    /// This tick's changes are blended out slowly.
+    pub(crate) fn go_gently(&mut self) {
+        self.touch();
+        self.is_gentle = true;
     }
 
     /// Nothing plays on these channels, and the guard brakes their joints.
@@ -307,11 +318,15 @@ impl Mixer {
 
     fn blend_out_change(&mut self) {
         self.probe();
+        let is_gentle = std::mem::take(&mut self.is_gentle);
         for (axis, joint) in self.body.axes.iter().enumerate() {
             let (before, after, gap) = (self.before[axis], self.probed(axis), self.blends[axis].gap());
             let jump = [0, 1, 2].map(|order| before[order] - after[order]);
             if !is_negligible(jump, joint) {
-                let least = self.blends[axis].remaining().clamp(QUICKEST, 0.6);
+                let least = match is_gentle {
+                    true => (GENTLE_RUN / (gap[1] + jump[1]).abs()).clamp(QUICKEST, EASING_BACK),
+                    false => self.blends[axis].remaining().clamp(QUICKEST, 0.6),
+                };
                 self.blends[axis] = replanned([0, 1, 2].map(|order| gap[order] + jump[order]), joint, least);
             }
         }

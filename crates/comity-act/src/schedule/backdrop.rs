@@ -57,7 +57,7 @@ impl Stage {
     }
 
     /// Back to the body's own rest, with nothing shown.
-    pub(super) fn clear_resting(&mut self) {
+    pub(crate) fn clear_resting(&mut self) {
         self.mixer.clear_resting();
         self.resting_look = None;
         self.drop_backdrops(|_| true);

@@ -118,7 +118,7 @@ impl Performance {
 
     /// Takes the accents that are not `taken`, halts what may not play, and returns the accents.
     fn add_accents(&mut self, taken: Channels, stage: &mut Stage) -> Channels {
-        let mut accents = Channels::NONE;
+        let (mut accents, taken) = (Channels::NONE, taken | stage.withheld_from(self.intent.priority));
         for index in 0..self.plan.parts.len() {
             let lead_waits =
                 self.plan.parts[index].lead.is_some_and(|lead| self.plan.parts[lead].suspended_since.is_some());

@@ -80,6 +80,8 @@ impl Performance {
     ) -> Result<Bound, Obstacle> {
         let want = &self.intent.wishes[wish].want;
         let mut ruled_out = [&self.setbacks[wish].ruled_out, also_ruled_out].concat();
+        let withheld = stage.withheld_from(self.intent.priority);
+        ruled_out.extend(withheld.iter().map(|channel| (channel.into(), Obstacle::held(channel))));
         if stage.is_blind {
             ruled_out.push((
                 Channels::MOVING,

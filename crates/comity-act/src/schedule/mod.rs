@@ -4,6 +4,7 @@ mod aim;
 mod backdrop;
 mod claims;
 mod draft;
+mod lineup;
 mod network;
 mod part;
 mod performance;
@@ -25,6 +26,7 @@ use comity_frame::request::Priority;
 use comity_frame::{Feedback, Name, Reason};
 
 pub(crate) use backdrop::Backdrops;
+pub use lineup::{OpenRequest, RequestState};
 use network::Network;
 use performance::{Life, Performance};
 use queue::Queue;
@@ -43,6 +45,8 @@ const MOST_PASSES: usize = 10_000;
 #[derive(Default)]
 pub(crate) struct Scheduler {
     arrivals: u64,
+    /// How many have been moved to the front.
+    promotions: i64,
     /// Every open request, by id.
     numbers: BTreeMap<Name, u64>,
     waiting: BTreeMap<u64, Performance>,
@@ -91,6 +95,9 @@ impl Scheduler {
         for (kind, detail) in std::mem::take(&mut performance.intent.warnings) {
             performance.emit(Feedback::Warning(Warning { detail, bml_type: Some(kind) }), stage);
         }
+        if let Err(obstacle) = self.take_place(&mut performance, stage) {
+            return performance.fail(obstacle, false, stage);
+        }
         let Intent { priority, composition, options, .. } = &mut performance.intent;
         if *priority == Priority::Emergency {
             (options.after, options.wait_until) = (Vec::new(), None);
@@ -112,7 +119,9 @@ impl Scheduler {
                 Some(&id),
                 stage,
             );
-            stage.clear_resting();
+            if stage.withheld_from(priority).is_empty() {
+                stage.clear_resting();
+            }
             self.held_for_neutral.insert(number);
             self.alarms.insert((stage.now + 1, number, Alarm::Replaced));
         }
@@ -124,6 +133,9 @@ impl Scheduler {
 
     pub(crate) fn control(&mut self, command: ControlCommand, id: &str, stage: &mut Stage) {
         let Some(&number) = self.numbers.get(id) else { return };
+        if command == ControlCommand::Next {
+            return self.move_to_front(number, stage);
+        }
         // A control outlasts any `pause_speech`.
         let was_hushed = self.end_hush(number);
         self.with(number, stage, |performance, _, stage| match command {
@@ -139,7 +151,7 @@ impl Scheduler {
                 performance.resume(stage);
                 stage.decide(&performance.ticket, Step::Schedule, "Resumed.".into());
             }
-            ControlCommand::Pause | ControlCommand::Resume => {}
+            _ => {}
         });
         if command == ControlCommand::Resume {
             self.queue.has_changed = true;

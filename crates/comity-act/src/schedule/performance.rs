@@ -17,6 +17,8 @@ use crate::{Obstacle, Tick};
 pub(super) struct Performance {
     /// Its place in the order of arrival.
     pub number: u64,
+    /// Its place among those that wait, which is its number until it is moved.
+    pub place: i64,
     pub ticket: Ticket,
     pub intent: Intent,
     pub phase: Life,
@@ -75,6 +77,7 @@ impl Performance {
         let follows = intent.followed_requests().next().map(|_| 0);
         Self {
             number,
+            place: number.cast_signed(),
             phase: Life::Gated,
             plan: Plan::default(),
             setbacks: vec![Setbacks::default(); intent.wishes.len()],
@@ -120,7 +123,7 @@ impl Performance {
 
     pub(super) fn fail(&mut self, obstacle: Obstacle, fallback_available: bool, stage: &mut Stage) {
         // Being told to keep still is no cause for frustration.
-        if !self.has_ended() && !matches!(obstacle.reason, Reason::EmergencyStop | Reason::AutonomyReduced) {
+        if !self.has_ended() && !obstacle.is_order() {
             stage.temper.note_failure(stage.world.now);
         }
         let Obstacle { reason, detail, .. } = obstacle;

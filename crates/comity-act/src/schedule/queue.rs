@@ -14,8 +14,8 @@ use crate::Step;
 use crate::realize::State;
 use crate::stage::Stage;
 
-/// Stronger first, then earlier.
-type Rank = (Reverse<Priority>, u64);
+/// Stronger first, then by place. The request's number comes last.
+type Rank = (Reverse<Priority>, i64, u64);
 
 /// Requests that need the same channels stand in one line, and only the first of each line is looked at.
 /// So the cost of an ending does not grow with the number that wait.
@@ -33,6 +33,11 @@ pub(super) struct Queue {
 }
 
 impl Queue {
+    pub(super) fn insert(&mut self, channels: Channels, performance: &Performance) {
+        self.lines.entry(channels).or_default().insert(rank(performance));
+        self.has_changed = true;
+    }
+
     pub(super) fn remove(&mut self, channels: Channels, performance: &Performance) {
         if let Some(line) = self.lines.get_mut(&channels) {
             line.remove(&rank(performance));
@@ -53,7 +58,7 @@ impl Queue {
     /// The first in line of those that need a channel.
     pub(super) fn first_for(&self, channel: Channel) -> Option<u64> {
         let lines = self.lines.iter().filter(|(channels, _)| channels.contains(channel));
-        lines.filter_map(|(_, line)| line.first()).min().map(|&(_, number)| number)
+        lines.filter_map(|(_, line)| line.first()).min().map(|&(.., number)| number)
     }
 
     fn next_after(&self, passed: Option<Rank>) -> Option<(Rank, Channels)> {
@@ -125,8 +130,7 @@ impl Scheduler {
             performance.commit(draft, &mut self.bench, stage);
         } else {
             performance.phase = Life::Queued(draft.needs());
-            self.queue.lines.entry(draft.needs()).or_default().insert(rank(&performance));
-            self.queue.has_changed = true;
+            self.queue.insert(draft.needs(), &performance);
             if performance.intent.priority == Priority::Emergency && draft.needs().contains(Channel::Voice) {
                 self.cut_off_for(&performance.ticket.id, stage);
             }
@@ -140,7 +144,7 @@ impl Scheduler {
         let (mut passed, mut reserved) = (None, Channels::NONE);
         while let Some((rank, channels)) = self.queue.next_after(passed) {
             passed = Some(rank);
-            let Some(mut performance) = self.waiting.remove(&rank.1) else { continue };
+            let Some(mut performance) = self.waiting.remove(&rank.2) else { continue };
             if channels.overlaps(reserved) {
                 performance.note_wait(None, channels & reserved, stage);
             } else if performance.paused_since.is_none() {
@@ -221,6 +225,6 @@ impl Performance {
     }
 }
 
-fn rank(performance: &Performance) -> Rank {
-    (Reverse(performance.intent.priority), performance.number)
+pub(super) fn rank(performance: &Performance) -> Rank {
+    (Reverse(performance.intent.priority), performance.place, performance.number)
 }

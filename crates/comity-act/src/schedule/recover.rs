@@ -109,20 +109,21 @@ impl Performance {
         }
     }
 
-    /// Finds another way for each wish that needs a channel which is now down or forbidden.
+    /// Finds another way for each wish that needs a channel which is now down, forbidden or taken.
     pub(super) fn review(&mut self, bench: &mut Workbench, stage: &mut Stage) {
         self.claims_changed = true;
         for index in 0..self.plan.parts.len() {
             let part = &self.plan.parts[index];
             let (wish, barred) = (part.wish, part.action.needs & stage.barred());
-            if part.is_over || barred.is_empty() {
+            let withheld = (part.action.needs & stage.withheld_from(self.intent.priority)).iter().next();
+            if part.is_over || (barred.is_empty() && withheld.is_none()) {
                 continue;
             }
             let situation = stage.situation(stage.state(&self.intent, None), &[]);
             let unmeasured = Obstacle::passing(Reason::DriverTimeout, "the joints are no longer measured");
-            let obstacle = situation.require(barred).err().unwrap_or(unmeasured);
+            let obstacle = withheld.map(Obstacle::held).or(situation.require(barred).err()).unwrap_or(unmeasured);
             // What was told to stop does not start up again as a beep.
-            if obstacle.reason == Reason::AutonomyReduced && part.has_begun {
+            if obstacle.is_order() && part.has_begun {
                 self.give_up(wish, obstacle, stage);
             } else {
                 self.bind_again(wish, obstacle, bench, stage);
@@ -178,7 +179,7 @@ impl Performance {
         self.report_dropped(wish, &obstacle, obstacle.bml_warning(), stage);
         if !self.depends_on(wish, &obstacle) && self.leads().next().is_some() {
             self.name_realization();
-        } else if obstacle.reason == Reason::AutonomyReduced {
+        } else if obstacle.is_order() {
             self.stop(obstacle.reason, None, stage);
         } else {
             self.fail(obstacle, false, stage);

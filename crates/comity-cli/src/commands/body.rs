@@ -1,12 +1,12 @@
 //! `comity body`: lists, describes and draws bodies.
 
 use comity_body::{Body, Joint, builtin};
+use comity_files::{Robot, Unusable};
 use comity_frame::{Channels, document};
 use serde_json::{Value, json};
 
 use super::preview;
-use crate::load::Robot;
-use crate::terminal::{Outcome, Printer, Unusable};
+use crate::terminal::{Outcome, Printer};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -42,8 +42,8 @@ pub fn run(command: &Command) -> Result<Outcome, Unusable> {
             );
         }
         Command::Show { body, json, .. } => {
-            let (_, engine) = Robot::load(Some(body), None, Vec::new(), 0)?;
-            if *json { printer.json(&describe(engine.body())) } else { show(engine.body(), &mut printer) }
+            let robot = Robot::load(Some(body), None, Vec::new(), 0)?;
+            if *json { printer.json(&describe(&robot.built.body)) } else { show(&robot.built.body, &mut printer) }
         }
         Command::Preview(args) => preview::run(args, &mut printer)?,
     }

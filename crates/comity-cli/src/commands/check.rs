@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use comity_files::{Robot, Source, Unusable, app_file, read_text};
 use comity_frame::{Name, document};
 
 use super::verdict::{self, Fate};
-use crate::files::{self, Source};
-use crate::load::{Robot, app_file};
-use crate::terminal::{Outcome, Printer, Unusable};
+use crate::files;
+use crate::terminal::{Outcome, Printer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,8 +36,8 @@ pub fn run(args: &Args) -> Result<Outcome, Unusable> {
         // A frame has a `type`. Of the other files, only a body has an `embodiment`.
         let is_settings = path
             .extension()
-            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|each| ending.eq_ignore_ascii_case(each)));
-        let text = if is_settings { files::read_text(path)? } else { String::new() };
+            .is_some_and(|ending| comity_files::SETTINGS_ENDINGS.iter().any(|each| ending.eq_ignore_ascii_case(each)));
+        let text = if is_settings { read_text(path)? } else { String::new() };
         match document::parse(&text).ok().filter(|value| value.is_object() && value.get("type").is_none()) {
             Some(value) if value.get("embodiment").or(value.get("joints")).is_some() => {
                 body = Some(path.display().to_string())
@@ -49,10 +49,10 @@ pub fn run(args: &Args) -> Result<Outcome, Unusable> {
         }
     }
     let frames = files::read_frames(&frame_files)?;
-    let (robot, engine) = Robot::load(body.as_deref(), app.as_deref(), codebooks, 0)?;
-    let body_name = engine.body().name.clone();
+    let robot = Robot::load(body.as_deref(), app.as_deref(), codebooks, 0)?;
+    let body_name = robot.built.body.name.clone();
     let (verdicts, counted) = if frame_files.is_empty() {
-        let setup = &robot.setup;
+        let setup = &robot.built.setup;
         let own =
             setup.app_codebook.iter().map(|file| &file["entries"]).chain(setup.app.iter().map(|app| &app["codebook"]));
         let own: Vec<&str> = own
@@ -61,11 +61,11 @@ pub fn run(args: &Args) -> Result<Outcome, Unusable> {
             .collect();
         let is_wanted =
             |name: &Name| own.is_empty() || own.iter().any(|each| comity_frame::suggest::same_name(each, name));
-        let verdicts = verdict::rehearse_codebook(&robot, &engine, is_wanted);
+        let verdicts = verdict::rehearse_codebook(&robot, is_wanted);
         // A body is not at fault for a built-in entry that it has no way to show, such as sitting on wheels.
         (verdicts, !own.is_empty())
     } else {
-        (verdict::rehearse(&robot, engine, frames), true)
+        (verdict::rehearse(&robot, frames), true)
     };
 
     let mut printer = Printer::new();

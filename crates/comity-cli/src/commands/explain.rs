@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use comity_engine::trace::{self, Trace};
+use comity_files::{Unusable, read_bytes};
 use comity_frame::suggest::{excerpt, unknown};
 
 use super::replay::tell_if_cut_short;
 use crate::files;
-use crate::terminal::{Outcome, Printer, Unusable};
+use crate::terminal::{Outcome, Printer};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A trace, as `perform --trace` writes
+    /// A trace, as `run` and `perform --trace` write
     trace: PathBuf,
     /// A request's id [default: every request]
     request: Option<String>,
@@ -21,8 +22,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome, Unusable> {
-    let bytes = files::read_bytes(&args.trace, u64::MAX)?;
-    let mut trace = Trace::open(&bytes).map_err(|error| Unusable::file(&args.trace, error))?;
+    let bytes = read_bytes(&args.trace, u64::MAX)?;
+    let mut trace = Trace::open(&bytes)
+        .map_err(|error| Unusable::file(&args.trace, error))?
+        .followed_by(files::later_parts(&args.trace));
     let stories = trace::explain(&mut trace).map_err(|error| Unusable::file(&args.trace, error))?;
     tell_if_cut_short(&trace, &args.trace);
     if let Some(wanted) = args.request.as_ref().filter(|wanted| stories.iter().all(|story| story.request != **wanted)) {

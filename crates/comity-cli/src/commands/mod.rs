@@ -3,8 +3,10 @@
 pub mod body;
 pub mod check;
 pub mod explain;
+pub mod new;
 pub mod perform;
 mod preview;
 pub mod replay;
+pub mod run;
 pub mod schema;
 mod verdict;

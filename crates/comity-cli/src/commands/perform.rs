@@ -6,14 +6,13 @@ use comity_body::Body;
 use comity_engine::Event;
 use comity_engine::narrate::Narrator;
 use comity_engine::simulation::Faults;
-use comity_frame::suggest::unknown;
+use comity_files::{Robot, Unusable};
 use comity_frame::{Feedback, Seconds, document};
 use serde_json::Value;
 
 use crate::files;
-use crate::load::Robot;
 use crate::recorders::{Kind, Recorder};
-use crate::terminal::{Outcome, Printer, Unusable};
+use crate::terminal::{Outcome, Printer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,8 +53,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome, Unusable> {
     let frames = files::read_frames(&args.files)?;
-    let (robot, engine) = Robot::load(args.body.as_deref(), args.app.as_deref(), Vec::new(), args.seed)?;
-    let faults = faults(&args.faults, engine.body()).map_err(|cause| Unusable(format!("--fault: {cause}")))?;
+    let robot = Robot::load(args.body.as_deref(), args.app.as_deref(), Vec::new(), args.seed)?;
+    let faults = faults(&args.faults, &robot.built.body).map_err(|cause| Unusable(format!("--fault: {cause}")))?;
     let outputs = [
         (&args.joints, Kind::Joints),
         (&args.wav, Kind::Wav),
@@ -67,10 +66,10 @@ pub fn run(args: &Args) -> Result<Outcome, Unusable> {
     files::refuse_to_overwrite(outputs.iter().map(|&(path, _)| path), args.files.iter().chain(&robot.paths))?;
     let mut recorders: Vec<(&Path, Box<dyn Recorder>)> = Vec::new();
     for (path, kind) in outputs {
-        recorders.push((path, kind.create(path, &robot.setup, &engine).map_err(|error| Unusable::file(path, error))?));
+        recorders.push((path, kind.create(path, &robot.built).map_err(|error| Unusable::file(path, error))?));
     }
 
-    let mut simulation = robot.simulate(engine, faults, frames, args.until);
+    let mut simulation = robot.simulate(faults, frames, args.until);
     if args.wav.is_some() {
         simulation.body().listen();
     }
@@ -113,9 +112,5 @@ fn faults(written: &[String], body: &Body) -> Result<Faults, Box<dyn std::error:
         let (name, value) = setting.split_once('=').ok_or("expected NAME=VALUE")?;
         settings.insert(name.into(), document::parse(value)?);
     }
-    let faults: Faults = document::read(&Value::Object(settings))?;
-    match faults.stuck.iter().find(|name| body.channels_named(name).is_none()) {
-        Some(name) => Err(unknown("joint or channel", name, body.joints().iter().map(|joint| &*joint.name)).into()),
-        None => Ok(faults),
-    }
+    Ok(Faults::read(&Value::Object(settings), body)?)
 }

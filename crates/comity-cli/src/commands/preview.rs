@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use comity_engine::Event;
 use comity_engine::simulation::Faults;
+use comity_files::{Robot, Unusable};
 use comity_frame::driver::{Command, Goal};
 use comity_frame::{Feedback, Name, Share};
 use comity_preview::{Framing, Still, Strip};
@@ -12,8 +13,7 @@ use serde_json::json;
 
 use super::verdict;
 use crate::files;
-use crate::load::Robot;
-use crate::terminal::{Printer, Unusable};
+use crate::terminal::Printer;
 
 const STILLS: usize = 8;
 /// When several points fall on one tick, the first of these names it.
@@ -50,15 +50,13 @@ enum View {
 }
 
 pub fn run(args: &Args, printer: &mut Printer) -> Result<(), Unusable> {
-    let (mut robot, engine) = Robot::load(Some(&args.body), args.app.as_deref(), Vec::new(), 0)?;
+    let robot = Robot::load(Some(&args.body), args.app.as_deref(), Vec::new(), 0)?;
     files::refuse_to_overwrite([&*args.out].into_iter(), robot.paths.iter())?;
     // A blink in the middle of a strip would be taken for part of the entry.
-    robot
-        .setup
-        .app
-        .iter_mut()
-        .for_each(|app| app["idle"] = json!({"breathing": false, "blinks": false, "glances": false}));
-    let codebook = engine.codebook();
+    let no_life = json!({"breathing": false, "blinks": false, "glances": false});
+    let robot = robot.with(|setup| setup.app.iter_mut().for_each(|app| app["idle"] = no_life.clone()));
+    let robot = robot.map_err(|error| Unusable(error.to_string()))?;
+    let codebook = &robot.built.codebook;
     let find =
         |name: &String| codebook.find(name).map(|(name, _)| name).ok_or_else(|| Unusable(codebook.unknown(name)));
     let names: Vec<&Name> = if args.entries.is_empty() {
@@ -72,7 +70,7 @@ pub fn run(args: &Args, printer: &mut Printer) -> Result<(), Unusable> {
         View::Whole => Framing::Whole,
         View::Face => Framing::Face,
     };
-    std::fs::write(&args.out, comity_preview::draw(engine.body(), &strips, framing))
+    std::fs::write(&args.out, comity_preview::draw(&robot.built.body, &strips, framing))
         .map_err(|error| Unusable::file(&args.out, error))?;
     strips.iter().for_each(|strip| printer.line(&strip.title));
     printer.line(format_args!("Drew {}", args.out.display()));
@@ -85,14 +83,8 @@ fn share(text: &str) -> Result<f64, String> {
 
 /// Performs twice: once to learn when the sync points fall, and once to take the poses there.
 fn strip(robot: &Robot, name: &Name, intensity: Option<f64>) -> Strip {
-    let start = || {
-        robot.simulate(
-            robot.engine(),
-            Faults::default(),
-            vec![verdict::gesture(name, json!({"intensity": intensity}))],
-            None,
-        )
-    };
+    let start =
+        || robot.simulate(Faults::default(), vec![verdict::gesture(name, json!({"intensity": intensity}))], None);
     let (mut simulation, mut title, mut chosen) = (start(), name.to_string(), BTreeMap::new());
     let clock = simulation.session.engine.clock();
     simulation.run(|time, event| {

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use comity_engine::narrate::Narrator;
 use comity_engine::trace::{self, Divergence, ENGINE_VERSION, Trace};
+use comity_files::{Unusable, read_bytes};
 
 use crate::files;
-use crate::terminal::{Outcome, Printer, Unusable, tell};
+use crate::terminal::{Outcome, Printer, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A trace, as `perform --trace` writes
+    /// A trace, as `run` and `perform --trace` write
     trace: PathBuf,
     /// Print each output frame as a line of JSON
     #[arg(long)]
@@ -18,8 +19,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome, Unusable> {
-    let bytes = files::read_bytes(&args.trace, u64::MAX)?;
-    let mut trace = Trace::open(&bytes).map_err(|error| Unusable::file(&args.trace, error))?;
+    let bytes = read_bytes(&args.trace, u64::MAX)?;
+    let mut trace = Trace::open(&bytes)
+        .map_err(|error| Unusable::file(&args.trace, error))?
+        .followed_by(files::later_parts(&args.trace));
     let (mut printer, mut narrator) = (Printer::new(), Narrator::default());
     let replayed = trace::replay(&mut trace, |frame| match serde_json::from_str(frame) {
         Ok(frame) if !args.json => narrator.frame(&frame, &mut |line| printer.timeline(line)),

@@ -3,10 +3,11 @@
 use comity_body::codebook::CodebookFile;
 use comity_body::file::BodyFile;
 use comity_engine::app::AppFile;
+use comity_files::Unusable;
 use comity_frame::{Frame, OutputFrame};
 use schemars::schema_for;
 
-use crate::terminal::{Outcome, Printer, Unusable};
+use crate::terminal::{Outcome, Printer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +23,8 @@ enum Kind {
     App,
     Body,
     Codebook,
+    /// The live API, as OpenAPI
+    Openapi,
 }
 
 pub fn run(args: &Args) -> Result<Outcome, Unusable> {
@@ -31,6 +34,7 @@ pub fn run(args: &Args) -> Result<Outcome, Unusable> {
         Kind::App => schema_for!(AppFile),
         Kind::Body => schema_for!(BodyFile),
         Kind::Codebook => schema_for!(CodebookFile),
+        Kind::Openapi => comity_live::openapi().try_into().expect("it is an object"),
     };
     let mut printer = Printer::new();
     printer.line(serde_json::to_string_pretty(&schema).expect("a schema is plain JSON"));

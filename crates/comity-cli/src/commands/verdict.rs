@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use comity_engine::simulation::Faults;
-use comity_engine::{Engine, Event, narrate};
+use comity_engine::{Event, narrate};
+use comity_files::Robot;
 use comity_frame::{Feedback, Frame, Name, OutputFrame};
 use serde::Serialize;
 use serde_json::json;
-
-use crate::load::Robot;
 
 #[derive(Serialize)]
 pub struct Verdict {
@@ -44,11 +43,11 @@ impl Fate {
 }
 
 /// In the order in which the requests arrive.
-pub fn rehearse(robot: &Robot, engine: Engine, frames: Vec<Frame>) -> Vec<Verdict> {
+pub fn rehearse(robot: &Robot, frames: Vec<Frame>) -> Vec<Verdict> {
     let requests = frames.iter().filter(|frame| matches!(frame.message, comity_frame::Message::Request(_)));
     let mut verdicts: Vec<_> = requests.filter_map(|frame| frame.id.clone()).map(Verdict::new).collect();
     let places: BTreeMap<Name, usize> = verdicts.iter().map(|verdict| verdict.request.clone()).zip(0..).collect();
-    robot.simulate(engine, Faults::default(), frames, None).run(|_, event| {
+    robot.simulate(Faults::default(), frames, None).run(|_, event| {
         if let Event::Output(frame @ OutputFrame { request: Some(request), .. }) = event
             && let Some(&place) = places.get(request)
         {
@@ -59,9 +58,9 @@ pub fn rehearse(robot: &Robot, engine: Engine, frames: Vec<Frame>) -> Vec<Verdic
 }
 
 /// How each codebook entry fares when it is asked for alone.
-pub fn rehearse_codebook(robot: &Robot, engine: &Engine, is_wanted: impl Fn(&Name) -> bool) -> Vec<Verdict> {
-    let entries = engine.codebook().entries.keys().filter(|name| is_wanted(name));
-    entries.flat_map(|name| rehearse(robot, robot.engine(), vec![gesture(name, json!({}))])).collect()
+pub fn rehearse_codebook(robot: &Robot, is_wanted: impl Fn(&Name) -> bool) -> Vec<Verdict> {
+    let entries = robot.built.codebook.entries.keys().filter(|name| is_wanted(name));
+    entries.flat_map(|name| rehearse(robot, vec![gesture(name, json!({}))])).collect()
 }
 
 /// A request for one entry, with the entry's name as its id.

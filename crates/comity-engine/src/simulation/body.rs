@@ -5,20 +5,19 @@ use std::sync::Arc;
 use comity_act::{Measurement, Setpoints};
 use comity_body::capabilities::FeedbackKind;
 use comity_body::{Body, FloorPose};
-use comity_frame::Name;
 use comity_frame::driver::{Command, Goal, Report};
 use comity_frame::primitive::{Lights, Screen};
-use comity_voice::Audio;
 
-use super::Faults;
 use super::faults::is_within;
 use super::speaker::{Speaker, sample_at};
+use super::{Clip, Faults, Made, Synthesizer};
 use crate::Driver;
 
 /// Encoders count in steps, and so traces hold short numbers.
 const STEPS_A_UNIT: f64 = 1e6;
 
 pub struct SimulatedBody {
+    pub synthesizer: Synthesizer,
     body: Arc<Body>,
     faults: Faults,
     is_stuck: Vec<bool>,
@@ -28,7 +27,6 @@ pub struct SimulatedBody {
     speaker: Speaker,
     /// Reports with the times at which they fall due.
     delayed: Vec<(f64, Report)>,
-    goals_taken: u32,
     lights: Option<(u64, Lights)>,
     screen: Option<(u64, Screen)>,
     /// The last tick's sound, if anyone listens.
@@ -37,21 +35,14 @@ pub struct SimulatedBody {
 
 impl SimulatedBody {
     pub fn new(body: Arc<Body>, faults: Faults) -> Self {
-        let is_stuck = |joint: &comity_body::Joint| {
-            let is_joint = |name: &Name| body.joints().iter().any(|each| each.name == *name);
-            let is_its_channel = |name: &Name| {
-                !is_joint(name) && body.channels_named(name).is_some_and(|named| named.contains(joint.channel))
-            };
-            faults.stuck.iter().any(|name| *name == joint.name || is_its_channel(name))
-        };
         Self {
-            is_stuck: body.axes.iter().map(is_stuck).collect(),
+            synthesizer: Synthesizer::default(),
+            is_stuck: faults.stuck_axes(&body),
             positions: body.rest(),
             pose: FloorPose::default(),
             measurement: Measurement { positions: body.rest(), pose: FloorPose::default() },
             speaker: Speaker::new(),
             delayed: Vec::with_capacity(16),
-            goals_taken: 0,
             lights: None,
             screen: None,
             heard: None,
@@ -60,9 +51,37 @@ impl SimulatedBody {
         }
     }
 
-    /// A sound that a `sound` primitive can name. It outranks an earcon of the same name.
-    pub fn add_recording(&mut self, name: Name, audio: Audio) {
-        self.speaker.add_recording(name, audio);
+    /// The counts of goals are those still to be spoiled.
+    pub fn faults(&self) -> &Faults {
+        &self.faults
+    }
+
+    pub fn set_faults(&mut self, faults: Faults) {
+        (self.is_stuck, self.faults) = (faults.stuck_axes(&self.body), faults);
+    }
+
+    /// Answers a `Prepare` with audio that was made elsewhere, for a speaker that adds this `latency`.
+    pub fn take_audio(&mut self, now: f64, audio: u64, made: Made, latency: f64) {
+        let answer = self.speaker.prepare(audio, made, latency);
+        self.delayed.push((now + self.faults.synthesis_delay.0, answer));
+    }
+
+    pub fn audio(&self, audio: u64) -> Option<&Clip> {
+        self.speaker.prepared.get(&audio)
+    }
+
+    /// Shows lights or a picture, and reports nothing.
+    pub fn show(&mut self, goal: u64, command: &Goal) {
+        match command {
+            Goal::Lights(lights) => self.lights = Some((goal, lights.clone())),
+            Goal::Screen(screen) => self.screen = Some((goal, screen.clone())),
+            _ => {}
+        }
+    }
+
+    /// Where it is, even when that is not being measured.
+    pub fn measurement(&self) -> &Measurement {
+        &self.measurement
     }
 
     /// Puts the joints somewhere, as a hand does while the torque is off.
@@ -94,18 +113,20 @@ impl SimulatedBody {
 
     fn start(&mut self, now: f64, goal: u64, command: &Goal) {
         let Faults { failed_goals, ignored_goals, acknowledge_delay, output_buffer, hidden_buffer, .. } = self.faults;
-        self.goals_taken += 1;
-        if self.goals_taken <= ignored_goals {
+        (self.faults.failed_goals, self.faults.ignored_goals) =
+            (failed_goals.saturating_sub(1), ignored_goals.saturating_sub(1));
+        if ignored_goals > 0 {
             return;
         }
         let is_started = match command {
-            _ if self.goals_taken <= failed_goals => false,
+            _ if failed_goals > 0 => false,
             Goal::Speak { playback, .. } | Goal::PlaySound { playback, .. } => {
                 self.speaker.play(goal, playback, now + output_buffer.0 + hidden_buffer.0)
             }
-            Goal::Lights(lights) => self.lights.insert((goal, lights.clone())).0 == goal,
-            Goal::Screen(screen) => self.screen.insert((goal, screen.clone())).0 == goal,
-            _ => true,
+            _ => {
+                self.show(goal, command);
+                true
+            }
         };
         let answer = if is_started {
             Report::Accepted { goal }
@@ -130,8 +151,8 @@ impl Driver for SimulatedBody {
     fn command(&mut self, now: f64, command: &Command) {
         match command {
             Command::Prepare { audio, source, .. } => {
-                let answer = self.speaker.prepare(*audio, source, self.faults.output_buffer.0);
-                self.delayed.push((now + self.faults.synthesis_delay.0, answer));
+                let made = self.synthesizer.make(source);
+                self.take_audio(now, *audio, made, self.faults.output_buffer.0);
             }
             Command::Release { audio } => self.speaker.release(*audio),
             Command::Goal { goal, command: Goal::Cancel, .. } => {

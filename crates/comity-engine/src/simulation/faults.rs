@@ -1,9 +1,13 @@
 //! The ways in which the simulated body can misbehave on purpose.
 
-use comity_frame::{Name, Seconds};
-use serde::Deserialize;
+use comity_body::{Body, Joint};
+use comity_frame::suggest::unknown;
+use comity_frame::{Name, Problem, Seconds, document};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Faults {
     /// How long speech and sounds take to make ready.
@@ -15,9 +19,9 @@ pub struct Faults {
     /// Playback stands still between these two times.
     pub underrun: Option<[Seconds; 2]>,
     pub acknowledge_delay: Seconds,
-    /// This many goals, from the first, are answered with a failure.
+    /// The next this many goals are answered with a failure.
     pub failed_goals: u32,
-    /// This many goals, from the first, are never answered.
+    /// The next this many goals are never answered.
     pub ignored_goals: u32,
     /// The time constant with which joints trail their commands.
     pub servo_lag: Seconds,
@@ -25,6 +29,28 @@ pub struct Faults {
     pub stuck: Vec<Name>,
     /// Nothing is measured between these two times.
     pub blind: Option<[Seconds; 2]>,
+}
+
+impl Faults {
+    pub fn read(settings: &Value, body: &Body) -> Result<Self, Problem> {
+        let faults: Self = document::read(settings)?;
+        let joints = body.joints().iter().map(|joint| &*joint.name);
+        match faults.stuck.iter().find(|name| body.channels_named(name).is_none()) {
+            Some(name) => Err(Problem::new(unknown("joint or channel", name, joints))),
+            None => Ok(faults),
+        }
+    }
+
+    pub(super) fn stuck_axes(&self, body: &Body) -> Vec<bool> {
+        let is_joint = |name: &Name| body.joints().iter().any(|each| each.name == *name);
+        let is_stuck = |joint: &Joint| {
+            let is_its_channel = |name: &Name| {
+                !is_joint(name) && body.channels_named(name).is_some_and(|named| named.contains(joint.channel))
+            };
+            self.stuck.iter().any(|name| *name == joint.name || is_its_channel(name))
+        };
+        body.axes.iter().map(is_stuck).collect()
+    }
 }
 
 pub(super) fn is_within(span: Option<[Seconds; 2]>, time: f64) -> bool {

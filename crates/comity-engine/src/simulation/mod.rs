@@ -3,6 +3,7 @@
 mod body;
 mod faults;
 mod speaker;
+mod synthesizer;
 
 use std::collections::VecDeque;
 
@@ -11,8 +12,9 @@ use comity_frame::Frame;
 
 pub use body::SimulatedBody;
 pub use faults::Faults;
+pub use synthesizer::{Clip, Made, Synthesizer};
 
-use crate::{Engine, Event, Session};
+use crate::{Engine, Event, Input, Session};
 
 pub struct Simulation {
     pub session: Session<SimulatedBody>,
@@ -39,7 +41,11 @@ impl Simulation {
         let is_used_up = due == self.frames.len();
         let is_last =
             |engine: &Engine| self.until.map_or_else(|| is_used_up && engine.is_settled(), |until| now >= until);
-        !self.session.tick(self.frames.drain(..due).map(|frame| (frame, Sender::Operator)), is_last, observe)
+        !self.session.tick(
+            self.frames.drain(..due).map(|frame| Input::Frame(frame, Sender::Operator)),
+            is_last,
+            observe,
+        )
     }
 
     pub fn run(&mut self, mut observe: impl FnMut(f64, Event<'_>)) {

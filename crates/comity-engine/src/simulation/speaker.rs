@@ -1,33 +1,18 @@
-//! The simulated speaker: makes audio, plays it against the virtual clock, and reports where it is.
+//! The simulated speaker: plays audio against the engine's clock, and reports where it is.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use comity_frame::Name;
-use comity_frame::audio::{AudioTiming, EARCONS};
-use comity_frame::driver::{AudioFault, AudioSource, Playback, Report};
-use comity_frame::suggest::unknown;
-use comity_voice::{Audio, SAMPLE_RATE, Voice, VoiceError};
+use comity_frame::driver::{Playback, Report};
+use comity_voice::SAMPLE_RATE;
+
+use super::{Clip, Made};
 
 /// Seconds between reports of the playback position.
 const REPORT_INTERVAL: f64 = 0.1;
-/// Samples of speech that are kept for when the same is said again: about half an hour.
-const CACHE_SAMPLES: usize = 32_000_000;
 
-#[derive(Clone)]
-struct Clip {
-    samples: Arc<[i16]>,
-    timing: Arc<AudioTiming>,
-}
-
-#[derive(Default)]
 pub(super) struct Speaker {
-    voice: Option<Voice>,
-    recordings: BTreeMap<Name, Clip>,
-    /// By the utterance as JSON.
-    cache: BTreeMap<String, Clip>,
-    cached_samples: usize,
-    prepared: BTreeMap<u64, Clip>,
+    pub(super) prepared: BTreeMap<u64, Clip>,
     playing: Vec<Playing>,
 }
 
@@ -46,23 +31,13 @@ pub(super) fn sample_at(seconds: f64) -> usize {
     (seconds * f64::from(SAMPLE_RATE)).round() as usize
 }
 
-impl From<Audio> for Clip {
-    fn from(Audio { samples, timing }: Audio) -> Self {
-        Self { samples: samples.into(), timing: Arc::new(timing) }
-    }
-}
-
 impl Speaker {
     pub(super) fn new() -> Self {
-        Self { playing: Vec::with_capacity(4), ..Self::default() }
+        Self { playing: Vec::with_capacity(4), prepared: BTreeMap::new() }
     }
 
-    pub(super) fn add_recording(&mut self, name: Name, audio: Audio) {
-        self.recordings.insert(name, audio.into());
-    }
-
-    pub(super) fn prepare(&mut self, audio: u64, source: &AudioSource, latency: f64) -> Report {
-        match self.make(source) {
+    pub(super) fn prepare(&mut self, audio: u64, made: Made, latency: f64) -> Report {
+        match made {
             Ok(clip) => {
                 let timing = clip.timing.clone();
                 self.prepared.insert(audio, clip);
@@ -123,36 +98,5 @@ impl Speaker {
             }
             each.position += to - from - wait;
         }
-    }
-
-    fn make(&mut self, source: &AudioSource) -> Result<Clip, (AudioFault, String)> {
-        let utterance = match source {
-            AudioSource::Speech(utterance) => utterance,
-            AudioSource::Sound(name) => {
-                let known = self.recordings.keys().map(|name| &**name).chain(EARCONS.iter().copied());
-                let clip = self.recordings.get(name).cloned().or_else(|| comity_voice::earcon(name).map(Clip::from));
-                return clip.ok_or_else(|| (AudioFault::UnknownSound, unknown("sound", name, known)));
-            }
-        };
-        let key = serde_json::json!(utterance).to_string();
-        if let Some(clip) = self.cache.get(&key) {
-            return Ok(clip.clone());
-        }
-        let clip = Clip::from(self.voice.get_or_insert_with(Voice::new).speak(utterance).map_err(|error| {
-            let fault = match error {
-                VoiceError::NothingToSay => AudioFault::NothingToSay,
-                VoiceError::TooLong => AudioFault::TooLong,
-                VoiceError::UnknownVoice(_) => AudioFault::Other,
-                _ => AudioFault::UnsupportedLanguage,
-            };
-            (fault, error.to_string())
-        })?);
-        self.cached_samples += clip.samples.len();
-        if self.cached_samples > CACHE_SAMPLES {
-            (self.cache, self.cached_samples) = (BTreeMap::new(), 0);
-        } else {
-            self.cache.insert(key, clip.clone());
-        }
-        Ok(clip)
     }
 }

@@ -3,45 +3,71 @@
 use std::collections::BTreeMap;
 
 use comity_act::Decision;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Topic, Trace, TraceError};
+use super::{Record, Topic, Trace, TraceError};
 use crate::narrate::{Line, Narrator, is_ending};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Story {
     pub request: String,
     pub lines: Vec<Line>,
-    /// False when the trace was cut short before it ended.
+    /// False while it is open, or when the trace was cut short before it ended.
     pub has_ended: bool,
 }
 
-/// In the order in which the requests arrived.
+/// Sorts decisions and output frames into stories.
+#[derive(Default)]
+pub struct Teller {
+    stories: Vec<(Story, Narrator)>,
+    places: BTreeMap<String, usize>,
+}
+
 pub fn explain(trace: &mut Trace<'_>) -> Result<Vec<Story>, TraceError> {
-    let mut stories: Vec<(Story, Narrator)> = Vec::new();
-    let mut places = BTreeMap::new();
-    for record in trace.filter(|record| matches!(record.topic, Topic::Decision | Topic::Output)) {
-        let value: Value = record.parse()?;
-        let Some(request) = value["request"].as_str().or(value["properties"]["request"].as_str()) else { continue };
-        let place = *places.entry(request.to_owned()).or_insert(stories.len());
-        if place == stories.len() {
-            stories.push((
-                Story { request: request.to_owned(), lines: Vec::new(), has_ended: false },
-                Narrator::default(),
-            ));
-        }
-        let (story, narrator) = &mut stories[place];
-        if record.topic == Topic::Decision {
-            narrator.decision(&record.parse::<Decision>()?, &mut |line| story.lines.push(line));
-        } else {
-            story.has_ended |= is_ending(&value);
-            narrator.frame(&value, &mut |line| story.lines.push(line));
-        }
+    let mut teller = Teller::default();
+    trace.try_for_each(|record| teller.record(&record))?;
+    Ok(teller.finish())
+}
+
+impl Teller {
+    pub fn decision(&mut self, decision: &Decision) {
+        let (story, narrator) = self.story(&decision.request);
+        narrator.decision(decision, &mut |line| story.lines.push(line));
     }
-    let finished = stories.into_iter().map(|(mut story, mut narrator)| {
-        narrator.flush(&mut |line| story.lines.push(line));
-        story
-    });
-    Ok(finished.collect())
+
+    pub fn frame(&mut self, frame: &Value) {
+        let Some(request) = frame["properties"]["request"].as_str() else { return };
+        let (story, narrator) = self.story(request);
+        story.has_ended |= is_ending(frame);
+        narrator.frame(frame, &mut |line| story.lines.push(line));
+    }
+
+    /// In the order in which the requests arrived.
+    pub fn finish(self) -> Vec<Story> {
+        let finished = self.stories.into_iter().map(|(mut story, mut narrator)| {
+            narrator.flush(&mut |line| story.lines.push(line));
+            story
+        });
+        finished.collect()
+    }
+
+    pub(super) fn record(&mut self, record: &Record) -> Result<(), TraceError> {
+        match record.topic {
+            Topic::Decision => self.decision(&record.parse()?),
+            Topic::Output => self.frame(&record.parse()?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn story(&mut self, request: &str) -> &mut (Story, Narrator) {
+        let place = *self.places.entry(request.to_owned()).or_insert(self.stories.len());
+        if place == self.stories.len() {
+            let story = Story { request: request.to_owned(), lines: Vec::new(), has_ended: false };
+            self.stories.push((story, Narrator::default()));
+        }
+        &mut self.stories[place]
+    }
 }

@@ -2,6 +2,7 @@
 
 mod explain;
 mod read;
+mod recording;
 mod replay;
 mod write;
 
@@ -12,14 +13,14 @@ use comity_body::{Body, FloorPose};
 use comity_frame::Name;
 use comity_frame::driver::Report;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-pub use explain::{Story, explain};
+pub use explain::{Story, Teller, explain};
 pub use read::{Record, Trace, TraceError};
+pub use recording::{Recording, SentFrame, recording};
 pub use replay::{Divergence, Replayed, replay};
 pub use write::TraceWriter;
-
-use crate::Setup;
 
 /// The version of the trace's format.
 pub const FORMAT: u32 = 1;
@@ -36,9 +37,11 @@ pub enum Topic {
     Command,
     Commanded,
     End,
+    Reload,
+    WindDown,
 }
 
-const TOPICS: [(Topic, &str); 9] = [
+const TOPICS: [(Topic, &str); 11] = [
     (Topic::Setup, "/setup"),
     (Topic::Input, "/input"),
     (Topic::Report, "/report"),
@@ -48,13 +51,24 @@ const TOPICS: [(Topic, &str); 9] = [
     (Topic::Command, "/command"),
     (Topic::Commanded, "/commanded"),
     (Topic::End, "/end"),
+    (Topic::Reload, "/reload"),
+    (Topic::WindDown, "/wind_down"),
 ];
 
 #[derive(Serialize, Deserialize)]
 struct SetupRecord<S> {
     format: u32,
     engine: String,
+    /// This file does not hold the start of its run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    continues: bool,
     setup: S,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReloadRecord {
+    app: Option<Value>,
+    app_codebook: Vec<Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,8 +98,6 @@ struct PoseRecord {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     lost: bool,
 }
-
-type FullSetupRecord = SetupRecord<Setup>;
 
 /// Commanded positions are recorded, and compared in a replay, to a millionth.
 fn rounded(position: f64) -> f64 {

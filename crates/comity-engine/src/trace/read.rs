@@ -1,5 +1,6 @@
 //! Reads a trace's records, up to wherever it ends.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use mcap::records::{Record as McapRecord, op};
@@ -8,6 +9,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{FORMAT, SetupRecord, TOPICS, Topic};
+use crate::Setup;
+
+/// No record is longer: a setup holds a few documents, and compression hides their size.
+const RECORD_BYTES: usize = 4 * comity_frame::limits::DOCUMENT_BYTES;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum TraceError {
@@ -20,6 +25,9 @@ pub enum TraceError {
     /// A later Comity wrote it.
     #[error("this Comity reads traces up to format {FORMAT}, and this one has format {0}")]
     Newer(u32),
+    /// It is a later part of a live run.
+    #[error("this is a later part of a run, and a replay must start from the first; `comity explain` reads it")]
+    NotFromStart,
     /// A whole record holds something that it should not.
     #[error("the trace is damaged at {time:.2} s: {cause}")]
     Damaged { time: f64, cause: String },
@@ -29,13 +37,17 @@ pub enum TraceError {
 pub struct Trace<'a> {
     /// None once it has ended.
     reader: Option<LinearReader>,
-    unread: &'a [u8],
+    bytes: Cow<'a, [u8]>,
+    bytes_read: usize,
+    later_parts: Box<dyn Iterator<Item = Vec<u8>> + 'a>,
     topics: BTreeMap<u16, Topic>,
     has_footer: bool,
     /// It ends as an MCAP file does.
     is_closed: bool,
     /// None when the trace was cut before its first record.
     pub(super) setup: Option<Record>,
+    /// It does not hold the start of its run.
+    pub(super) continues: bool,
     /// The version of Comity that wrote it.
     pub engine: Option<String>,
     /// Of the last record that was read.
@@ -54,30 +66,49 @@ impl<'a> Trace<'a> {
         if !bytes.iter().zip(mcap::MAGIC).all(|(byte, magic)| byte == magic) {
             return Err(TraceError::NotMcap);
         }
-        let options = LinearReaderOptions::default().with_record_length_limit(bytes.len());
-        let is_closed = bytes.ends_with(mcap::MAGIC);
         let mut trace = Self {
-            reader: Some(LinearReader::new_with_options(options)),
-            unread: bytes,
+            reader: None,
+            bytes: Cow::Borrowed(&[]),
+            bytes_read: 0,
+            later_parts: Box::new(std::iter::empty()),
             topics: BTreeMap::new(),
             has_footer: false,
-            is_closed,
+            is_closed: false,
             setup: None,
+            continues: false,
             engine: None,
             time: 0.0,
         };
+        trace.begin(bytes.into());
         match trace.next() {
             Some(record) if record.topic == Topic::Setup => {
-                let SetupRecord::<IgnoredAny> { format, engine, .. } = record.parse()?;
+                let SetupRecord::<IgnoredAny> { format, engine, continues, .. } = record.parse()?;
                 if format > FORMAT {
                     return Err(TraceError::Newer(format));
                 }
-                (trace.setup, trace.engine) = (Some(record), Some(engine));
+                (trace.setup, trace.engine, trace.continues) = (Some(record), Some(engine), continues);
             }
             None if !trace.has_footer => {}
             _ => return Err(TraceError::NotComity),
         }
         Ok(trace)
+    }
+
+    /// Reads on into the files that continue it, each of which starts with a setup record.
+    pub fn followed_by(self, parts: impl Iterator<Item = Vec<u8>> + 'a) -> Self {
+        Self { later_parts: Box::new(parts), ..self }
+    }
+
+    /// None when the trace was cut before its first record.
+    pub(super) fn read_setup(&self) -> Option<Result<Setup, TraceError>> {
+        self.setup.as_ref().map(|record| Ok(record.parse::<SetupRecord<Setup>>()?.setup))
+    }
+
+    fn begin(&mut self, bytes: Cow<'a, [u8]>) {
+        let options = LinearReaderOptions::default().with_record_length_limit(RECORD_BYTES);
+        self.reader = Some(LinearReader::new_with_options(options));
+        (self.has_footer, self.is_closed) = (false, bytes.ends_with(mcap::MAGIC));
+        (self.bytes, self.bytes_read) = (bytes, 0);
     }
 
     /// Known once every record has been read.
@@ -95,10 +126,11 @@ impl Iterator for Trace<'_> {
             let reader = self.reader.as_mut()?;
             match reader.next_event() {
                 Some(Ok(LinearReadEvent::ReadRequest(wanted))) => {
-                    let (given, unread) = self.unread.split_at(wanted.min(self.unread.len()));
+                    let unread = &self.bytes[self.bytes_read..];
+                    let given = &unread[..wanted.min(unread.len())];
                     reader.insert(given.len()).copy_from_slice(given);
                     reader.notify_read(given.len());
-                    self.unread = unread;
+                    self.bytes_read += given.len();
                 }
                 Some(Ok(LinearReadEvent::Record { opcode: op::CHANNEL, data })) => self.topics.extend(channel(data)),
                 Some(Ok(LinearReadEvent::Record { opcode: op::MESSAGE, data })) => {
@@ -118,7 +150,10 @@ impl Iterator for Trace<'_> {
                     }
                 }
                 Some(Ok(LinearReadEvent::Record { opcode: op::FOOTER, .. })) => {
-                    (self.has_footer, self.reader) = (true, None)
+                    (self.has_footer, self.reader) = (true, None);
+                    if let Some(part) = self.later_parts.next() {
+                        self.begin(part.into());
+                    }
                 }
                 Some(Ok(LinearReadEvent::Record { .. })) => {}
                 Some(Err(_)) | None => self.reader = None,

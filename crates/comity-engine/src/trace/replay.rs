@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use comity_act::Measurement;
 use comity_frame::Frame;
 
-use super::{FullSetupRecord, InputRecord, PoseRecord, Record, ReportRecord, Topic, Trace, TraceError, rounded};
-use crate::{Engine, Input};
+use super::{InputRecord, PoseRecord, Record, ReloadRecord, ReportRecord, Topic, Trace, TraceError, rounded};
+use crate::{Engine, Input, Setup};
 
 /// A time beyond this is damage, and would otherwise be simulated toward for ever.
 const LONGEST_SILENCE: f64 = 31.0 * 24.0 * 3600.0;
@@ -26,6 +26,7 @@ pub struct Divergence {
 }
 
 struct Replayer<F> {
+    setup: Setup,
     engine: Engine,
     measurement: Measurement,
     is_measured: bool,
@@ -41,12 +42,17 @@ struct Replayer<F> {
 
 /// Gives each output frame, as JSON, as it is computed again. Of a trace that was cut short it gives those up to the cut.
 pub fn replay(trace: &mut Trace<'_>, give: impl FnMut(&str)) -> Result<Replayed, TraceError> {
-    let Some(record) = &trace.setup else { return Ok(Replayed::default()) };
-    let engine = record.parse::<FullSetupRecord>()?.setup.build().map_err(|error| record.damaged(error))?;
-    let rest = engine.body().rest();
+    let (Some(record), Some(setup)) = (&trace.setup, trace.read_setup().transpose()?) else {
+        return Ok(Replayed::default());
+    };
+    if trace.continues {
+        return Err(TraceError::NotFromStart);
+    }
+    let engine = setup.build().map_err(|error| record.damaged(error))?;
     let mut replayer = Replayer {
-        commanded: rest.iter().copied().map(rounded).collect(),
-        measurement: Measurement { positions: rest, ..Measurement::default() },
+        setup,
+        commanded: Vec::new(),
+        measurement: Measurement::default(),
         is_measured: false,
         inputs: Vec::new(),
         is_last: false,
@@ -56,6 +62,7 @@ pub fn replay(trace: &mut Trace<'_>, give: impl FnMut(&str)) -> Result<Replayed,
         engine,
         give,
     };
+    replayer.begin_part();
     let mut records = trace.by_ref().peekable();
     while let Some(record) = records.next() {
         // A damaged time is found by the record after it, before hours are simulated to reach it.
@@ -70,6 +77,13 @@ pub fn replay(trace: &mut Trace<'_>, give: impl FnMut(&str)) -> Result<Replayed,
 }
 
 impl<F: FnMut(&str)> Replayer<F> {
+    /// Each part's poses are changes from rest.
+    fn begin_part(&mut self) {
+        let rest = self.engine.body().rest();
+        self.commanded = rest.iter().copied().map(rounded).collect();
+        (self.measurement, self.is_measured) = (Measurement { positions: rest, ..Measurement::default() }, false);
+    }
+
     fn take(&mut self, record: &Record) -> Result<(), TraceError> {
         let clock = self.engine.clock();
         let (tick, body) = (clock.nearest(record.time), self.engine.body().clone());
@@ -98,7 +112,15 @@ impl<F: FnMut(&str)> Replayer<F> {
             Topic::Commanded => record.parse::<PoseRecord>()?.apply(&body, &mut self.commanded),
             Topic::Output => self.recorded.push_back(String::from_utf8_lossy(&record.data).into_owned()),
             Topic::End => self.is_last = true,
-            Topic::Setup | Topic::Decision | Topic::Command => {}
+            Topic::Reload => {
+                let ReloadRecord { app, app_codebook } = record.parse()?;
+                let built =
+                    Setup { app, app_codebook, ..self.setup.clone() }.check().map_err(|error| record.damaged(error))?;
+                self.inputs.push((0, Input::Reload(built.into())));
+            }
+            Topic::WindDown => self.inputs.push((0, Input::WindDown)),
+            Topic::Setup => self.begin_part(),
+            Topic::Decision | Topic::Command => {}
         }
         Ok(())
     }

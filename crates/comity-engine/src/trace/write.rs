@@ -1,4 +1,4 @@
-//! Writes a trace. It has no chunks, so each record is whole as soon as it is written, and a cut loses only the last.
+//! Writes a trace, so that a cut at any byte loses only its last record, or its last chunk if it is compressed.
 
 use std::collections::BTreeMap;
 use std::io::{Seek, Write};
@@ -12,7 +12,9 @@ use mcap::{McapResult, WriteOptions, Writer};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{ENGINE_VERSION, FORMAT, InputRecord, PoseRecord, ReportRecord, SetupRecord, TOPICS, Topic, rounded};
+use super::{
+    ENGINE_VERSION, FORMAT, InputRecord, PoseRecord, ReloadRecord, ReportRecord, SetupRecord, TOPICS, Topic, rounded,
+};
 use crate::{Event, Input, Setup};
 
 pub struct TraceWriter<W: Write + Seek> {
@@ -29,10 +31,19 @@ pub struct TraceWriter<W: Write + Seek> {
 
 impl<W: Write + Seek> TraceWriter<W> {
     pub fn new(out: W, setup: &Setup, body: Arc<Body>) -> McapResult<Self> {
+        Self::begin(out, WriteOptions::new().use_chunks(false), setup, body, 0.0)
+    }
+
+    /// One part of a live run, from the tick at `start`. Records reach `out` only on [`Self::flush`].
+    pub fn compressed(out: W, setup: &Setup, body: Arc<Body>, start: f64) -> McapResult<Self> {
+        // Indexes would take as much room as the records.
+        let options = WriteOptions::new().compression_threads(0).emit_message_indexes(false).emit_chunk_indexes(false);
+        Self::begin(out, options, setup, body, start)
+    }
+
+    fn begin(out: W, options: WriteOptions, setup: &Setup, body: Arc<Body>, start: f64) -> McapResult<Self> {
         // It never seeks, so it can write to a pipe or a device.
-        let options =
-            WriteOptions::new().use_chunks(false).disable_seeking(true).library(format!("comity {ENGINE_VERSION}"));
-        let mut writer = options.create(out)?;
+        let mut writer = options.disable_seeking(true).library(format!("comity {ENGINE_VERSION}")).create(out)?;
         let mut channels = [0; TOPICS.len()];
         for (topic, name) in TOPICS {
             let schema = writer.add_schema(
@@ -46,7 +57,8 @@ impl<W: Write + Seek> TraceWriter<W> {
         let commanded = body.rest().into_iter().map(rounded).collect();
         let mut trace =
             Self { writer, body, channels, sequence: 0, buffer: Vec::new(), measured, is_measured: false, commanded };
-        trace.write(Topic::Setup, 0.0, &SetupRecord { format: FORMAT, engine: ENGINE_VERSION.into(), setup })?;
+        let record = SetupRecord { format: FORMAT, engine: ENGINE_VERSION.into(), continues: start > 0.0, setup };
+        trace.write(Topic::Setup, start, &record)?;
         Ok(trace)
     }
 
@@ -64,6 +76,11 @@ impl<W: Write + Seek> TraceWriter<W> {
             Event::Input { round, input: Input::Report(report) } => {
                 self.write(Topic::Report, time, &ReportRecord { round, report: report.clone() })
             }
+            Event::Input { input: Input::Reload(built), .. } => {
+                let Setup { app, app_codebook, .. } = &built.setup;
+                self.write(Topic::Reload, time, &ReloadRecord { app: app.clone(), app_codebook: app_codebook.clone() })
+            }
+            Event::Input { input: Input::WindDown, .. } => self.write(Topic::WindDown, time, &json!({})),
             Event::Output(frame) => self.write(Topic::Output, time, frame),
             Event::Decision(decision) => self.write(Topic::Decision, time, decision),
             Event::Command(command) => self.write(Topic::Command, time, command),
@@ -77,6 +94,10 @@ impl<W: Write + Seek> TraceWriter<W> {
                 if record.joints.is_empty() { Ok(()) } else { self.write(Topic::Commanded, time, &record) }
             }
         }
+    }
+
+    pub fn flush(&mut self) -> McapResult<()> {
+        self.writer.flush()
     }
 
     /// Writes the footer. A trace without one is a run that was cut short.

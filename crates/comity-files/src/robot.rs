@@ -1,26 +1,32 @@
 //! Loads a body and an app into a setup.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use comity_body::builtin;
 use comity_engine::app::AppFile;
-use comity_engine::simulation::{Faults, Simulation};
-use comity_engine::{Document, Engine, Setup, SetupError};
+use comity_engine::simulation::{Clip, Faults, Simulation};
+use comity_engine::{Built, Document, Setup, SetupError};
 use comity_frame::suggest::unknown;
 use comity_frame::{Frame, Name, Problem, document};
-use comity_voice::Audio;
 
-use crate::files::{self, Source};
-use crate::terminal::Unusable;
+use crate::{Source, Unusable, list, read_bytes};
 
+pub const SETTINGS_ENDINGS: &[&str] = &["yaml", "yml", "json"];
 const APP_FILES: [&str; 3] = ["app.yaml", "app.yml", "app.json"];
 /// Ten minutes of studio-quality stereo.
 const RECORDING_BYTES: u64 = 500_000_000;
 
 /// A body, with any app's entries, rules and sounds, all checked.
+#[derive(Clone)]
 pub struct Robot {
-    pub setup: Setup,
-    recordings: Vec<(Name, Audio)>,
+    pub built: Arc<Built>,
+    pub recordings: Arc<BTreeMap<Name, Clip>>,
+    /// The app's folder, if it has one.
+    pub folder: Option<PathBuf>,
+    /// Its codebook files, in the order of the setup's.
+    pub codebook_paths: Vec<PathBuf>,
     /// Every file that it was read from.
     pub paths: Vec<PathBuf>,
 }
@@ -41,11 +47,21 @@ impl Robot {
         app: Option<&Path>,
         more_entries: Vec<Source>,
         seed: u64,
-    ) -> Result<(Self, Engine), Unusable> {
+    ) -> Result<Self, Unusable> {
         let app = app.map(|path| Source::read(&app_file(path).unwrap_or_else(|| path.to_owned()))).transpose()?;
-        let folder = app.as_ref().and_then(|app| app.path.parent());
-        let in_folder =
-            |name: &str, endings| folder.map_or(Ok(Vec::new()), |folder| files::list(&folder.join(name), endings));
+        let folder = app.as_ref().and_then(|app| app.path.parent()).map(Path::to_owned);
+        Self::assemble(body, app, folder.as_deref(), more_entries, seed)
+    }
+
+    /// For an app whose file has been read, or that has none.
+    pub fn assemble(
+        body: Option<&str>,
+        app: Option<Source>,
+        folder: Option<&Path>,
+        more_entries: Vec<Source>,
+        seed: u64,
+    ) -> Result<Self, Unusable> {
+        let in_folder = |name: &str, endings| folder.map_or(Ok(Vec::new()), |folder| list(&folder.join(name), endings));
         let body = match (body, &app) {
             (Some(body), _) => read_body(body, Path::new(""))?.map_err(Unusable)?,
             (None, Some(app)) => {
@@ -61,7 +77,7 @@ impl Robot {
                 ));
             }
         };
-        let mut codebook = in_folder("codebook", &["yaml", "yml", "json"])?
+        let mut codebook = in_folder("codebook", SETTINGS_ENDINGS)?
             .iter()
             .map(|path| Source::read(path))
             .collect::<Result<Vec<_>, _>>()?;
@@ -72,7 +88,7 @@ impl Robot {
             app_codebook: codebook.iter().map(|file| file.value.clone()).collect(),
             ..Setup::new(body.value.clone())
         };
-        let engine = setup.build().map_err(|SetupError { document, problem }| match (document, &app) {
+        let built = setup.check().map_err(|SetupError { document, problem }| match (document, &app) {
             (Document::AppCodebook(index), _) => codebook[index].fault(problem),
             (Document::App, Some(app)) => app.fault(problem),
             (Document::Body, _) => body.fault(problem),
@@ -80,20 +96,23 @@ impl Robot {
         })?;
         let mut paths = in_folder("sounds", &["wav"])?;
         let recordings = paths.iter().map(|path| read_recording(path)).collect::<Result<_, _>>()?;
+        let codebook_paths = codebook.iter().map(|source| source.path.clone()).collect();
         paths.extend(codebook.into_iter().chain([body]).chain(app).map(|source| source.path));
-        Ok((Self { setup, recordings, paths }, engine))
+        let folder = folder.map(Path::to_owned);
+        Ok(Self { built: Arc::new(built), recordings: Arc::new(recordings), folder, codebook_paths, paths })
     }
 
-    /// A fresh engine, for a run that nothing before it has touched.
-    pub fn engine(&self) -> Engine {
-        self.setup.build().expect("the setup was built once when it was loaded")
+    /// The same robot, with its setup changed.
+    pub fn with(&self, change: impl FnOnce(&mut Setup)) -> Result<Self, SetupError> {
+        let mut setup = self.built.setup.clone();
+        change(&mut setup);
+        Ok(Self { built: Arc::new(setup.check()?), ..self.clone() })
     }
 
-    pub fn simulate(&self, engine: Engine, faults: Faults, frames: Vec<Frame>, until: Option<f64>) -> Simulation {
-        let mut simulation = Simulation::new(engine, faults, frames, until);
-        for (name, Audio { samples, timing }) in &self.recordings {
-            simulation.body().add_recording(name.clone(), Audio { samples: samples.clone(), timing: timing.clone() });
-        }
+    /// On a fresh engine, which nothing before has touched.
+    pub fn simulate(&self, faults: Faults, frames: Vec<Frame>, until: Option<f64>) -> Simulation {
+        let mut simulation = Simulation::new(self.built.engine(), faults, frames, until);
+        simulation.body().synthesizer.recordings = self.recordings.clone();
         simulation
     }
 }
@@ -110,8 +129,8 @@ fn read_body(name: &str, folder: &Path) -> Result<Result<Source, String>, Unusab
     }
 }
 
-fn read_recording(path: &Path) -> Result<(Name, Audio), Unusable> {
+fn read_recording(path: &Path) -> Result<(Name, Clip), Unusable> {
     let name = Name::try_from(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    let audio = comity_voice::decode_wav(&files::read_bytes(path, RECORDING_BYTES)?);
-    Ok((name.map_err(|cause| Unusable::file(path, cause))?, audio.map_err(|error| Unusable::file(path, error))?))
+    let audio = comity_voice::decode_wav(&read_bytes(path, RECORDING_BYTES)?);
+    Ok((name.map_err(|cause| Unusable::file(path, cause))?, audio.map_err(|error| Unusable::file(path, error))?.into()))
 }

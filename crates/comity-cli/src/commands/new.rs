@@ -1,0 +1,54 @@
+//! `comity new`: starts an app from a template.
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use comity_body::builtin;
+use comity_files::{Unusable, app_file};
+use comity_frame::Name;
+use comity_frame::suggest::unknown;
+
+use crate::terminal::{Outcome, Printer};
+
+const TEMPLATE: &str = include_str!("../../template/app.yaml");
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to make
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// A built-in body
+    #[arg(long, value_name = "NAME", default_value = "emys")]
+    body: String,
+}
+
+pub fn run(Args { folder, body }: &Args) -> Result<Outcome, Unusable> {
+    if builtin::body(body).is_none() {
+        return Err(Unusable(unknown("body", body, builtin::BODIES.iter().map(|&(name, _)| name))));
+    }
+    let taken = || Unusable::file(folder, "there is an app here already");
+    if app_file(folder).is_some_and(|file| file.exists()) {
+        return Err(taken());
+    }
+    std::fs::create_dir_all(folder).map_err(|error| Unusable::file(folder, error))?;
+    let name = folder
+        .canonicalize()
+        .ok()
+        .and_then(|whole| Name::try_from(whole.file_name()?.to_string_lossy().into_owned()).ok());
+    // As JSON, so that no name can be taken for YAML.
+    let name = serde_json::json!(name.as_deref().unwrap_or("app")).to_string();
+    let text = TEMPLATE.replacen("BODY", &body.to_lowercase(), 1).replacen("NAME", &name, 1);
+    let path = folder.join("app.yaml");
+    let written = std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.map_err(
+        |error| if error.kind() == ErrorKind::AlreadyExists { taken() } else { Unusable::file(&path, error) },
+    )?;
+
+    let (mut printer, shown) = (Printer::new(), folder.display().to_string());
+    let quote = if shown.contains(char::is_whitespace) { "\"" } else { "" };
+    printer.line(format_args!(
+        "Made {}. Run it, then edit it as it runs:\n\n    comity run {quote}{shown}{quote}",
+        path.display()
+    ));
+    printer.finish(Outcome::Success)
+}

@@ -1,0 +1,216 @@
+//! `comity run`: runs an app live, with its console and its API.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, SyncSender};
+
+use comity_files::Unusable;
+use comity_live::{App, Console, Live, Network, Options, Pairing, Sound, Stopper};
+
+use crate::terminal::{Outcome, Printer, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An app's folder [default: a built-in one that says hello]
+    app: Option<PathBuf>,
+    /// A built-in body, or a body file [default: the app's]
+    #[arg(long, value_name = "NAME|PATH")]
+    body: Option<String>,
+    /// The port on this machine; 0 picks a free one [default: 7420, if it is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Do not open the console
+    #[arg(long)]
+    no_browser: bool,
+    /// Print the address and tokens as a line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Seeds all that is random
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+    /// What plays the sound
+    #[arg(long, value_enum, default_value_t = Output::Auto)]
+    sound: Output,
+    /// Where traces go [default: ~/.comity/traces/APP]
+    #[arg(long, value_name = "DIR")]
+    traces: Option<PathBuf>,
+    /// Megabytes that the traces may take; the oldest are deleted
+    #[arg(long, value_name = "MB", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    trace_budget: u32,
+    /// Settle and exit when standard input ends, as it does when the program that started Comity dies
+    #[arg(long)]
+    until_stdin_closes: bool,
+    /// Keep the token in this file from run to run, so that tablets stay paired
+    #[arg(long, value_name = "FILE", help_heading = "Access")]
+    token_file: Option<PathBuf>,
+    /// Also serve the local network, over TLS [default: every address]
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "0.0.0.0", help_heading = "Access")]
+    lan: Option<IpAddr>,
+    /// The port on the local network [default: 7421, if it is free]
+    #[arg(long, value_name = "N", requires = "lan", help_heading = "Access")]
+    lan_port: Option<u16>,
+    /// Your own certificate [default: a self-signed one]
+    #[arg(long, value_name = "FILE.pem", requires_all = ["lan", "key"], help_heading = "Access")]
+    certificate: Option<PathBuf>,
+    /// Its private key
+    #[arg(long, value_name = "FILE.pem", requires = "certificate", help_heading = "Access")]
+    key: Option<PathBuf>,
+    /// A further name that the robot answers to
+    #[arg(long = "allow-host", value_name = "NAME", help_heading = "Access")]
+    allowed_hosts: Vec<String>,
+    /// A site whose pages may use the API, such as http://localhost:8000
+    #[arg(long = "allow-origin", value_name = "SITE", help_heading = "Access")]
+    allowed_origins: Vec<String>,
+    /// Serve the console from a folder, while working on it
+    #[arg(long, value_name = "DIR", hide = true)]
+    console: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Output {
+    /// The machine's speaker if there is one, or a browser that asks
+    Auto,
+    Browser,
+    /// The machine's own
+    Speaker,
+    Off,
+}
+
+/// A terminal that has been paused, or a pipe that nobody reads, holds up this thread and no other.
+static DIAGNOSTICS: LazyLock<SyncSender<String>> = LazyLock::new(|| {
+    let (sender, messages) = mpsc::sync_channel(256);
+    std::thread::spawn(|| messages.into_iter().for_each(tell));
+    sender
+});
+
+pub fn run(args: Args) -> Result<Outcome, Unusable> {
+    let identity = args.certificate.zip(args.key);
+    let live = Live::start(Options {
+        app: App { path: args.app, body: args.body, seed: args.seed },
+        port: args.port,
+        network: args.lan.map(|address| Network { address, port: args.lan_port, identity }),
+        token_file: args.token_file,
+        allowed_hosts: args.allowed_hosts,
+        allowed_origins: args.allowed_origins,
+        sound: match args.sound {
+            Output::Auto => Sound::Auto,
+            Output::Browser => Sound::Browser,
+            Output::Speaker => Sound::Speaker,
+            Output::Off => Sound::Off,
+        },
+        traces: args.traces,
+        trace_budget: u64::from(args.trace_budget) * 1_000_000,
+        console: args.console.map_or(Console::BuiltIn(&comity_console::FILES), Console::Folder),
+        tell: tell_aside,
+    })?;
+    let entered = live.runtime().enter();
+    let signals = Signals::listen().map_err(|error| Unusable(format!("Ctrl-C cannot be caught: {error}")))?;
+    tokio::spawn(signals.obey(live.stopper()));
+    drop(entered);
+    if args.until_stdin_closes {
+        let stopper = live.stopper();
+        std::thread::spawn(move || (std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok(), stopper.stop()));
+    }
+
+    let mut printer = Printer::new();
+    if args.json {
+        printer.json(&live.about)
+    } else {
+        introduce(&live, &mut printer)
+    }
+    if let Err(error) = printer.finish(Outcome::Success) {
+        tell_aside(&format!("warning: {error}"));
+    }
+    if !args.no_browser {
+        let link = live.sign_in_link();
+        std::thread::spawn(move || {
+            // Without this, a machine with no desktop would start a text browser on top of the terminal.
+            let has_desktop = !cfg!(target_os = "linux")
+                || ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER", "WSL_DISTRO_NAME"]
+                    .iter()
+                    .any(|name| std::env::var_os(name).is_some());
+            if !has_desktop || webbrowser::open(&link).is_err() {
+                tell_aside("No browser could be started here, so open the console's link yourself.");
+            }
+        });
+    }
+    Ok(Outcome::failed_if(!live.wait()))
+}
+
+fn tell_aside(message: &str) {
+    DIAGNOSTICS.try_send(message.into()).ok();
+}
+
+fn introduce(live: &Live, printer: &mut Printer) {
+    let about = |key: &str| live.about[key].as_str().unwrap_or_default();
+    let link = |token| format!("{}/#token={}", about("url"), about(token));
+    printer.line(format_args!("{} is running on {}. Ctrl-C ends it.\n", about("app"), live.body_name()));
+    let mut rows =
+        vec![["Console", &link("token")].map(String::from), ["To watch", &link("watch_token")].map(String::from)];
+    rows.push(["Traces".into(), live.traces.display().to_string()]);
+    let pairing = live.pairing();
+    if let Some(Pairing { url, fingerprint, expires_in, .. }) = &pairing {
+        rows.push(["Tablet".into(), format!("{url} (once, within {} minutes)", expires_in / 60)]);
+        rows.push(["Certificate".into(), format!("SHA-256 {fingerprint}")]);
+    }
+    printer.table("  ", &rows.into_iter().map(Vec::from).collect::<Vec<_>>());
+    pairing.iter().for_each(|pairing| draw(&pairing.qr, printer));
+}
+
+/// Two rows of modules to a line, black on white whatever the terminal's own colours.
+fn draw(qr: &[Vec<bool>], printer: &mut Printer) {
+    use std::io::IsTerminal;
+    const QUIET: usize = 4;
+    let is_dark = |row: usize, column: usize| {
+        qr.get(row.wrapping_sub(QUIET)).and_then(|row| row.get(column.wrapping_sub(QUIET))) == Some(&true)
+    };
+    let (colors, plain) = if std::io::stdout().is_terminal() { ("\x1b[30;107m", "\x1b[0m") } else { ("", "") };
+    printer.line("");
+    for row in (0..qr.len() + 2 * QUIET).step_by(2) {
+        let block = |column| {
+            [' ', '▄', '▀', '█'][2 * usize::from(is_dark(row, column)) + usize::from(is_dark(row + 1, column))]
+        };
+        printer.line(format_args!("  {colors}{}{plain}", (0..qr.len() + 2 * QUIET).map(block).collect::<String>()));
+    }
+}
+
+/// Ctrl-C, and the ways in which a service manager or a closing terminal ask a program to end.
+struct Signals {
+    #[cfg(unix)]
+    all: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
+    #[cfg(windows)]
+    all: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose),
+}
+
+impl Signals {
+    fn listen() -> std::io::Result<Self> {
+        #[cfg(unix)]
+        let all = {
+            use tokio::signal::unix::{SignalKind, signal};
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+        };
+        #[cfg(windows)]
+        let all = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+        Ok(Self { all })
+    }
+
+    async fn obey(mut self, stopper: Stopper) {
+        self.next().await;
+        tell_aside("Settling. Ctrl-C again ends at once.");
+        stopper.stop();
+        // A wrapper such as `cargo run` may pass on the same Ctrl-C that the terminal has already delivered.
+        let first = std::time::Instant::now();
+        while first.elapsed().as_millis() < 200 {
+            self.next().await;
+        }
+        std::process::exit(130);
+    }
+
+    async fn next(&mut self) {
+        tokio::select! {
+            _ = self.all.0.recv() => {}
+            _ = self.all.1.recv() => {}
+        }
+    }
+}

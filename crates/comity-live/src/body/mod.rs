@@ -1,0 +1,262 @@
+//! The live robot's one driver. It hands each command to an attached driver, or else to the simulated body.
+
+mod attached;
+mod joints;
+#[cfg(feature = "speaker")]
+pub(crate) mod speaker;
+mod synthesis;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use comity_body::Body;
+use comity_engine::simulation::{Clip, Faults, SimulatedBody};
+use comity_engine::{Driver, Measurement, Setpoints};
+use comity_files::Robot;
+use comity_frame::Name;
+use comity_frame::driver::{AudioFault, AudioSource, Command, Goal, Report};
+
+use attached::Drivers;
+pub(crate) use attached::{Attachment, DriverId, DriverSummary, Duty, FromDriver, Link, Streamed, ToDriver};
+use joints::Joints;
+use synthesis::Synthesis;
+
+/// The route that any driver may serve, and the simulated body when none does.
+const ANY: &str = "body";
+
+pub(crate) struct LiveBody {
+    pub simulated: SimulatedBody,
+    body: Arc<Body>,
+    synthesis: Synthesis,
+    drivers: Drivers,
+    joints: Joints,
+    /// The goals that attached drivers have.
+    goals: BTreeMap<u64, (DriverId, Duty)>,
+    /// Speech that a driver makes in a voice of its own.
+    foreign_audio: BTreeMap<u64, DriverId>,
+    /// The lights, the picture and the emergency stop that are on, for a driver that attaches later.
+    showing: BTreeMap<Duty, Command>,
+    stop: Option<Command>,
+    reports: Vec<Report>,
+}
+
+impl LiveBody {
+    pub(crate) fn new(robot: &Robot) -> Self {
+        let body = robot.built.body.clone();
+        Self {
+            simulated: SimulatedBody::new(body.clone(), Faults::default()),
+            synthesis: Synthesis::start(robot.recordings.clone()),
+            drivers: Drivers::default(),
+            joints: Joints::default(),
+            goals: BTreeMap::new(),
+            foreign_audio: BTreeMap::new(),
+            showing: BTreeMap::new(),
+            stop: None,
+            reports: Vec::new(),
+            body,
+        }
+    }
+
+    /// For another body. Drivers of other processes are let go, so that they attach anew and learn of it.
+    pub(crate) fn successor(self, robot: &Robot) -> Self {
+        Self { drivers: self.drivers.built_in(), ..Self::new(robot) }
+    }
+
+    pub(crate) fn set_recordings(&mut self, recordings: Arc<BTreeMap<Name, Clip>>) {
+        self.synthesis.recordings = recordings;
+    }
+
+    /// Where the joints are, as far as anyone knows.
+    pub(crate) fn pose(&self) -> &Measurement {
+        self.joints.measured().unwrap_or(self.simulated.measurement())
+    }
+
+    pub(crate) fn speaker_name(&self) -> Option<Name> {
+        self.drivers.find(ANY, Duty::Audio).map(|(_, attachment)| attachment.name.clone())
+    }
+
+    pub(crate) fn summaries(&self) -> Vec<DriverSummary> {
+        self.drivers.summaries()
+    }
+
+    pub(crate) fn lacks_joints_driver(&self) -> bool {
+        self.joints.is_abandoned()
+    }
+
+    /// True when the set of drivers has changed.
+    pub(crate) fn hear(&mut self, id: DriverId, message: FromDriver) -> bool {
+        match message {
+            FromDriver::Attach(attachment, link) => self.attach(id, attachment, link),
+            FromDriver::Gone => self.detach(id),
+            FromDriver::Measured { joints, base } => {
+                self.joints.hear(id, &joints, base, self.simulated.measurement());
+                return false;
+            }
+            FromDriver::Report(report) => {
+                self.take_report(id, report);
+                return false;
+            }
+        }
+        self.joints.assign(self.drivers.find(ANY, Duty::Joints), &self.body);
+        true
+    }
+
+    fn attach(&mut self, id: DriverId, attachment: Attachment, link: Link) {
+        self.drivers.add(id, attachment, link);
+        self.drivers.send(id, ToDriver::Attached(self.body.clone()));
+        self.stop.iter().for_each(|stop| self.drivers.send(id, ToDriver::Command(stop.clone())));
+        for (duty, command) in self.showing.clone() {
+            if let Command::Goal { goal, driver, .. } = &command
+                && self.drivers.find(driver, duty).is_some_and(|(first, _)| first == id)
+            {
+                self.hand_over(*goal, id, duty, ToDriver::Command(command.clone()));
+            }
+        }
+    }
+
+    /// The engine tries each of its goals again, and so finds whoever stands in.
+    fn detach(&mut self, id: DriverId) {
+        let Some(name) = self.drivers.remove(id) else { return };
+        let detail = || format!("the driver {name} has gone");
+        let goals = self.goals.extract_if(.., |_, (owner, _)| *owner == id);
+        self.reports.extend(goals.map(|(goal, _)| Report::Failed { goal, detail: detail() }));
+        let audio = self.foreign_audio.extract_if(.., |_, owner| *owner == id);
+        self.reports.extend(audio.map(|(audio, _)| Report::Unprepared {
+            audio,
+            fault: AudioFault::Other,
+            detail: detail(),
+        }));
+    }
+
+    /// A driver answers only for what it was given.
+    fn take_report(&mut self, id: DriverId, report: Report) {
+        let owner = match &report {
+            Report::Prepared { audio, .. } | Report::Unprepared { audio, .. } => self.foreign_audio.get(audio),
+            Report::Accepted { goal }
+            | Report::Progress { goal, .. }
+            | Report::Finished { goal }
+            | Report::Failed { goal, .. } => self.goals.get(goal).map(|(owner, _)| owner),
+        };
+        if owner == Some(&id) {
+            if let Report::Finished { goal } | Report::Failed { goal, .. } = &report {
+                self.goals.retain(|each, (_, duty)| each != goal || duty.is_lasting());
+            }
+            self.reports.push(report);
+        }
+    }
+
+    fn prepare(&mut self, audio: u64, route: &Name, source: &AudioSource, command: &Command) {
+        match self.drivers.find(route, Duty::Speech).filter(|_| matches!(source, AudioSource::Speech(_))) {
+            Some((id, _)) => {
+                self.foreign_audio.insert(audio, id);
+                self.drivers.send(id, ToDriver::Command(command.clone()));
+            }
+            None => {
+                let speaker = self.drivers.find(route, Duty::Audio).map(|(_, attachment)| attachment.latency.0);
+                self.synthesis.order(audio, source, speaker.unwrap_or(self.simulated.faults().output_buffer.0));
+            }
+        }
+    }
+
+    fn start(&mut self, now: f64, goal: u64, route: &Name, wanted: &Goal, command: &Command) {
+        let plain = |id: DriverId, duty| Some((id, duty, ToDriver::Command(command.clone())));
+        let first_for = |duty| self.drivers.find(route, duty).map(|(id, _)| id);
+        let delivery = match wanted {
+            _ if self.simulated.faults().failed_goals + self.simulated.faults().ignored_goals > 0 => {
+                return self.simulated.command(now, command);
+            }
+            Goal::Speak { playback, .. } if let Some(&id) = self.foreign_audio.get(&playback.audio) => {
+                plain(id, Duty::Speech)
+            }
+            Goal::Speak { playback, .. } | Goal::PlaySound { playback, .. } => {
+                let play = self.simulated.audio(playback.audio).map(|clip| ToDriver::Play {
+                    goal,
+                    playback: *playback,
+                    samples: clip.samples.clone(),
+                });
+                first_for(Duty::Audio).zip(play).map(|(id, play)| (id, Duty::Audio, play))
+            }
+            Goal::Lights(_) | Goal::Screen(_) => {
+                let duty = if matches!(wanted, Goal::Lights(_)) { Duty::Lights } else { Duty::Screen };
+                self.showing.insert(duty, command.clone());
+                first_for(duty).and_then(|id| plain(id, duty))
+            }
+            // These only inform, and need no answer.
+            _ => {
+                self.drivers.tell(route, command);
+                return self.simulated.command(now, command);
+            }
+        };
+        match delivery {
+            Some((id, duty, message)) => {
+                self.simulated.show(goal, wanted);
+                self.hand_over(goal, id, duty, message);
+            }
+            None if &**route == ANY => self.simulated.command(now, command),
+            None => self.reports.push(Report::Failed { goal, detail: format!("the driver {route} is not attached") }),
+        }
+    }
+
+    /// Lights or a picture replace the last, which another driver may still be showing.
+    fn hand_over(&mut self, goal: u64, id: DriverId, duty: Duty, message: ToDriver) {
+        for (goal, (owner, _)) in self.goals.extract_if(.., |_, (_, each)| duty.is_lasting() && *each == duty) {
+            if owner != id {
+                self.drivers
+                    .send(owner, ToDriver::Command(Command::Goal { goal, driver: ANY.into(), command: Goal::Cancel }));
+            }
+        }
+        self.goals.insert(goal, (id, duty));
+        self.drivers.send(id, message);
+    }
+}
+
+impl Driver for LiveBody {
+    fn measure(&mut self, now: f64) -> Option<&Measurement> {
+        self.joints.measure(now, &mut self.simulated)
+    }
+
+    fn poll(&mut self, now: f64, report: &mut dyn FnMut(Report)) {
+        while let Some(id) = self.drivers.take_overwhelmed() {
+            self.hear(id, FromDriver::Gone);
+        }
+        while let Some((audio, made, latency)) = self.synthesis.take_done() {
+            self.simulated.take_audio(now, audio, made, latency);
+        }
+        self.simulated.poll(now, report);
+        self.reports.drain(..).for_each(report);
+    }
+
+    fn command(&mut self, now: f64, command: &Command) {
+        let owner = match command {
+            Command::Prepare { audio, driver, source } => return self.prepare(*audio, driver, source, command),
+            Command::Release { audio } => {
+                self.synthesis.cancel(*audio);
+                self.foreign_audio.remove(audio)
+            }
+            Command::Goal { goal, command: Goal::Cancel, .. } => {
+                self.showing.retain(|_, shown| !matches!(shown, Command::Goal { goal: each, .. } if each == goal));
+                self.goals.remove(goal).map(|(owner, _)| owner)
+            }
+            Command::Goal { goal, command: Goal::SetVolume { .. }, .. } => {
+                self.goals.get(goal).map(|&(owner, _)| owner)
+            }
+            Command::Goal { goal, driver, command: wanted } => return self.start(now, *goal, driver, wanted, command),
+            Command::EmergencyStop { .. } | Command::EmergencyRelease => {
+                self.stop = matches!(command, Command::EmergencyStop { .. }).then(|| command.clone());
+                self.drivers.tell_all(command);
+                None
+            }
+        };
+        owner.into_iter().for_each(|id| self.drivers.send(id, ToDriver::Command(command.clone())));
+        self.simulated.command(now, command);
+    }
+
+    fn stream(&mut self, now: f64, setpoints: Setpoints<'_>) {
+        self.simulated.stream(now, setpoints);
+        if let Some(id) = self.joints.pass(setpoints.positions) {
+            let Setpoints { positions, forward, turn } = setpoints;
+            self.drivers
+                .stream(id, Streamed { t: now, joints: positions[..self.body.joints().len()].to_vec(), forward, turn });
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The machine's own speaker, as a driver in this process. It reports what is heard, not what has been handed over.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use comity_frame::Seconds;
+use comity_frame::driver::{Command, Goal, Report};
+use comity_voice::SAMPLE_RATE;
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{BufferSize, ErrorKind, OutputCallbackInfo, Stream, SupportedBufferSize};
+use tokio::sync::mpsc::Receiver;
+use tokio::sync::mpsc::error::TryRecvError;
+
+use super::{Attachment, Duty, FromDriver, Link, ToDriver};
+use crate::hub::Hub;
+use crate::inbox::Order;
+
+const RATE: f64 = SAMPLE_RATE as f64;
+/// Seconds in a buffer: short, since what is in it cannot be cancelled.
+const BUFFER: f64 = 0.02;
+const POLL: Duration = Duration::from_millis(5);
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+/// The device is closed after this much silence. That saves power, and the next sound finds any new default device.
+const LINGER: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+struct Mix {
+    sounds: Vec<Sound>,
+    fault: Option<String>,
+}
+
+struct Sound {
+    goal: u64,
+    samples: Arc<[i16]>,
+    volume: f32,
+    /// In samples: where it began, and the next to be handed over.
+    first: f64,
+    next: f64,
+    /// A sample, and when it is heard.
+    heard: Option<(f64, Instant)>,
+    reported_at: Option<Instant>,
+}
+
+/// Returns once the device is known to open.
+pub(crate) fn attach(hub: &Arc<Hub>) -> Result<(), String> {
+    drop(open(&Arc::default())?);
+    let (id, (link, commands, _)) = (hub.inbox.next_number(), Link::new());
+    let attachment = Attachment {
+        name: "speaker".into(),
+        handles: vec![Duty::Audio],
+        measures: false,
+        latency: Seconds(2.0 * BUFFER),
+        is_built_in: true,
+    };
+    hub.inbox.order(Order::Driver(id, FromDriver::Attach(attachment, link)));
+    let hub = hub.clone();
+    std::thread::spawn(move || {
+        serve(commands, &hub, &|report| hub.inbox.order(Order::Driver(id, FromDriver::Report(report))))
+    });
+    Ok(())
+}
+
+fn serve(mut commands: Receiver<ToDriver>, hub: &Hub, report: &dyn Fn(Report)) {
+    let (mix, mut stream, mut heard_at) = (Arc::<Mutex<Mix>>::default(), None, Instant::now());
+    loop {
+        let command = match stream {
+            None => commands.blocking_recv().ok_or(TryRecvError::Disconnected),
+            Some(_) => commands.try_recv(),
+        };
+        match command {
+            Err(TryRecvError::Disconnected) => return,
+            Err(TryRecvError::Empty) => std::thread::sleep(POLL),
+            Ok(command) => lock(&mix).obey(command, report),
+        }
+        if !lock(&mix).sounds.is_empty() {
+            heard_at = Instant::now();
+            if stream.is_none() {
+                stream = open(&mix).map_err(|fault| lock(&mix).fault = Some(fault)).ok();
+            }
+        }
+        let fault = lock(&mix).report(report);
+        if stream.is_some() || fault.is_some() {
+            hub.set_problem("speaker", fault.as_ref().map(|fault| format!("the speaker failed: {fault}")));
+        }
+        stream.take_if(|_| fault.is_some() || heard_at.elapsed() > LINGER);
+    }
+}
+
+fn open(mix: &Arc<Mutex<Mix>>) -> Result<Stream, String> {
+    let device = cpal::default_host().default_output_device().ok_or("this machine has no sound output")?;
+    let usual = device.default_output_config().map_err(|error| error.to_string())?;
+    let mut config = usual.config();
+    let (rate, channels) = (f64::from(config.sample_rate), usize::from(config.channels));
+    if let SupportedBufferSize::Range { min, max } = *usual.buffer_size() {
+        config.buffer_size = BufferSize::Fixed(((rate * BUFFER) as u32).clamp(min, max));
+    }
+    let (played, failed) = (mix.clone(), mix.clone());
+    let play = move |out: &mut [f32], info: &OutputCallbackInfo| {
+        let times = info.timestamp();
+        lock(&played).fill(out, channels, RATE / rate, Instant::now() + times.playback.duration_since(times.callback));
+    };
+    let fail = move |error: cpal::Error| {
+        if !matches!(error.kind(), ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied) {
+            lock(&failed).fault = Some(error.to_string());
+        }
+    };
+    let stream = device.build_output_stream(config, play, fail, None).map_err(|error| error.to_string())?;
+    stream.play().map_err(|error| error.to_string())?;
+    Ok(stream)
+}
+
+fn lock(mix: &Mutex<Mix>) -> MutexGuard<'_, Mix> {
+    mix.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Mix {
+    fn obey(&mut self, command: ToDriver, report: &dyn Fn(Report)) {
+        match command {
+            ToDriver::Play { goal, playback, samples } => {
+                let (first, volume) = (playback.from * RATE, playback.volume as f32);
+                self.sounds.push(Sound { goal, samples, volume, first, next: first, heard: None, reported_at: None });
+                report(Report::Accepted { goal });
+            }
+            ToDriver::Command(Command::Goal { goal, command: Goal::SetVolume { volume }, .. }) => {
+                self.sounds
+                    .iter_mut()
+                    .filter(|sound| sound.goal == goal)
+                    .for_each(|sound| sound.volume = volume as f32);
+            }
+            ToDriver::Command(Command::Goal { goal, command: Goal::Cancel, .. }) => {
+                self.sounds.retain(|sound| sound.goal != goal)
+            }
+            ToDriver::Command(Command::EmergencyStop { .. }) => self.sounds.clear(),
+            _ => {}
+        }
+    }
+
+    /// `step` is in our samples for each of the device's.
+    fn fill(&mut self, out: &mut [f32], channels: usize, step: f64, heard_at: Instant) {
+        out.fill(0.0);
+        for sound in &mut self.sounds {
+            sound.heard = Some((sound.next, heard_at));
+            for frame in out.chunks_mut(channels) {
+                let value = sound.value() * sound.volume;
+                frame.iter_mut().for_each(|sample| *sample = (*sample + value).clamp(-1.0, 1.0));
+                sound.next += step;
+            }
+        }
+    }
+
+    /// Returns the device's fault, which fails all that plays.
+    fn report(&mut self, report: &dyn Fn(Report)) -> Option<String> {
+        let (now, fault) = (Instant::now(), self.fault.take());
+        self.sounds.retain_mut(|sound| {
+            let (goal, position) = (sound.goal, sound.position(now));
+            let ending = match &fault {
+                Some(fault) => Some(Report::Failed { goal, detail: fault.clone() }),
+                None => position.filter(|&at| at >= sound.samples.len() as f64).map(|_| Report::Finished { goal }),
+            };
+            if let (None, Some(position)) = (&ending, position)
+                && sound.reported_at.is_none_or(|at| now - at >= REPORT_INTERVAL)
+            {
+                sound.reported_at = Some(now);
+                report(Report::Progress { goal, position: position / RATE });
+            }
+            ending.map(report).is_none()
+        });
+        fault
+    }
+}
+
+impl Sound {
+    /// The sample that is heard now, once the first has been.
+    fn position(&self, now: Instant) -> Option<f64> {
+        let (sample, at) = self.heard?;
+        let seconds = now.saturating_duration_since(at).as_secs_f64() - at.saturating_duration_since(now).as_secs_f64();
+        Some((sample + seconds * RATE).min(self.next)).filter(|&position| position >= self.first)
+    }
+
+    /// Between samples, by a Catmull-Rom spline.
+    fn value(&self) -> f32 {
+        let (index, part) = (self.next as usize, self.next.fract() as f32);
+        let sample = |offset| {
+            index.checked_add_signed(offset).and_then(|at| self.samples.get(at)).map_or(0.0, |&each| f32::from(each))
+        };
+        let [a, b, c, d] = [-1, 0, 1, 2].map(sample);
+        (b + 0.5 * part * (c - a + part * (2.0 * a - 5.0 * b + 4.0 * c - d + part * (3.0 * (b - c) + d - a)))) / 32768.0
+    }
+}

@@ -1,0 +1,258 @@
+//! The gesture editor's view of a codebook entry, and the file that it saves.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use comity_body::Body;
+use comity_body::codebook::{Kind, Need, Realization};
+use comity_body::model::Unit;
+use comity_engine::Built;
+use comity_files::Robot;
+use comity_frame::primitive::KeyPoint;
+use comity_frame::suggest::{same_name, unknown};
+use comity_frame::{Channel, Name, Role, Seconds};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::rehearsal::on_body;
+
+/// Only a file that starts with this is ever written over.
+const HEADER: &str =
+    "# The gesture editor writes this file anew on each save. Delete this line to keep it from doing so.";
+
+/// One body's way of showing an entry.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Gesture {
+    /// The body whose roles and ranges the poses are in.
+    body: Name,
+    meaning: Option<String>,
+    #[serde(default)]
+    kind: Kind,
+    /// The roles that it cannot do without. When empty, the one that moves most.
+    #[serde(default)]
+    needs: Vec<Role>,
+    keys: Vec<Keyframe>,
+    #[serde(default)]
+    hold: Seconds,
+    release: Option<Seconds>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Keyframe {
+    at: Seconds,
+    sync: Option<KeyPoint>,
+    /// Offsets from rest by role, in radians or metres.
+    pose: BTreeMap<Role, f64>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SaveError {
+    /// The gesture itself is at fault.
+    #[error("{0}")]
+    Unusable(String),
+    /// Something else stands in the way.
+    #[error("{0}")]
+    Conflict(String),
+}
+
+impl Gesture {
+    pub(crate) fn read(name: &str, built: &Built) -> Result<Self, String> {
+        let (body, codebook) = (&built.body, &built.codebook);
+        let (name, entry) = codebook.find(name).ok_or_else(|| codebook.unknown(name))?;
+        let realization = played(name, built).and_then(|each| Some((each, each.motion()?)));
+        let (realization, motion) = realization.ok_or_else(|| format!("{} shows {name} with no motion", body.name))?;
+        let key = |key: &comity_frame::primitive::Key| {
+            let pose = key
+                .pose
+                .0
+                .iter()
+                .filter_map(|(role, &offset)| Some((role.clone(), body.measure(body.roles.get(role)?, offset))));
+            Keyframe { at: key.at, sync: key.sync, pose: pose.collect() }
+        };
+        Ok(Self {
+            body: body.name.clone(),
+            meaning: entry.meaning.clone(),
+            kind: entry.kind,
+            needs: realization.needs.iter().filter_map(|need| own_role(need, body)).cloned().collect(),
+            keys: motion.keys.iter().map(key).collect(),
+            hold: motion.hold,
+            release: Some(motion.release),
+        })
+    }
+
+    /// The codebook file that holds it. Every other kind of body keeps the way that it had.
+    pub(crate) fn file(&self, name: &str, running: &Robot) -> Result<Value, String> {
+        let robot = on_body(running, &self.body)?;
+        let (built, own_file) = (&robot.built, own_file(name, running));
+        let known = built.codebook.find(name).map(|(known, _)| known);
+        let name = known.map_or(name, |known| known);
+        let saved =
+            own_file.map(|index| &built.setup.app_codebook[index]["entries"][name]).filter(|entry| entry.is_object());
+        let mut realizations = saved.and_then(|entry| entry["realizations"].as_array().cloned()).unwrap_or_default();
+
+        let own_name = format!("{name}_for_{}", built.body.name);
+        let mut play = vec![self.motion(&built.body)?];
+        play.extend(accompaniment(name, built));
+        let mut realization = json!({"name": own_name, "needs": self.needs(&built.body)?, "play": play});
+        let place = realizations.iter().position(|each| each["name"] == own_name);
+        if place.map_or(known.is_some(), |place| realizations[place].get("embodiments").is_some()) {
+            realization["embodiments"] = json!([built.body.embodiment]);
+        }
+        match place {
+            Some(place) => realizations[place] = realization,
+            None => realizations.insert(0, realization),
+        }
+        let entry = match saved.map_or(known.is_some(), |entry| entry["extends"] == true) {
+            true => json!({"extends": true, "realizations": realizations}),
+            false => json!({"meaning": self.meaning, "kind": self.kind, "realizations": realizations}),
+        };
+        Ok(json!({"version": 1, "entries": {name: entry}}))
+    }
+
+    /// Returns the file's path.
+    pub(crate) fn save(&self, name: &str, running: &Robot) -> Result<PathBuf, SaveError> {
+        use SaveError::{Conflict, Unusable};
+        if !(1..=64).contains(&name.chars().count()) || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+            return Err(Unusable("a gesture's name has 1 to 64 letters, digits, `_` or `-`".into()));
+        }
+        let folder = running.folder.as_ref();
+        let folder = folder
+            .ok_or_else(|| Conflict("the built-in app has no folder; start your own with `comity new`".into()))?;
+        let own_file = own_file(name, running);
+        let path = own_file.map_or_else(
+            || folder.join("codebook").join(format!("{name}.yaml")),
+            |index| running.codebook_paths[index].clone(),
+        );
+        if path.exists() && !comity_files::read_text(&path).is_ok_and(|text| text.starts_with(HEADER)) {
+            return Err(Conflict(format!(
+                "{} was written by hand, so it is left alone; choose another name",
+                path.display()
+            )));
+        }
+        let file = self.file(name, running).map_err(Unusable)?;
+        if own_file.is_some_and(|index| {
+            running.built.setup.app_codebook[index]["entries"].as_object().is_some_and(|all| all.len() > 1)
+        }) {
+            return Err(Conflict(format!("{} holds other entries too, which would be lost", path.display())));
+        }
+
+        let place = running.codebook_paths.partition_point(|other| *other < path);
+        let trial = on_body(running, &self.body).map_err(Unusable)?.with(|setup| {
+            setup.app_codebook.splice(place..place + usize::from(own_file.is_some()), [file.clone()]);
+        });
+        let trial = trial.map_err(|error| Unusable(error.problem.message))?;
+        if !played(name, &trial.built)
+            .is_some_and(|first| first.name.ends_with(&format!("_for_{}", trial.built.body.name)))
+        {
+            return Err(Conflict(format!(
+                "the app defines {name} elsewhere, and that would outrank this; choose another name"
+            )));
+        }
+        let text = format!(
+            "{HEADER}\n{}",
+            serde_saphyr::to_string(&Tidy(&file)).map_err(|error| Unusable(error.to_string()))?
+        );
+        let like_the_app = running.paths.last().and_then(|app| app.metadata().ok()).map(|about| about.permissions());
+        crate::home::write_whole(&path, &text, like_the_app)
+            .map_err(|error| Conflict(format!("{}: {error}", path.display())))?;
+        Ok(path)
+    }
+
+    /// A face is written in shares of each range, which carry over to other faces. Limbs keep their angles.
+    fn motion(&self, body: &Body) -> Result<Value, String> {
+        let offset = |(role, &value): (&Role, &f64)| {
+            let share = share_of_range(role, value, body)?.clamp(-1.0, 1.0);
+            let text = match (role.channel(), body.unit(role)) {
+                (Channel::Base, Unit::Metres) => format!("{:.0}mm", value * 1000.0),
+                (Channel::Face | Channel::Jaw, _) | (_, Unit::Metres) => format!("{:.1}%", share * 100.0),
+                (_, Unit::Radians) => format!("{:.1}deg", value.to_degrees()),
+            };
+            Ok((role.to_string(), text.replace(".0", "").replace("-0d", "0d").replace("-0%", "0%")))
+        };
+        let key = |key: &Keyframe| {
+            let pose = key.pose.iter().map(offset).collect::<Result<BTreeMap<_, _>, String>>()?;
+            Ok(json!({"at": key.at, "sync": key.sync, "pose": pose}))
+        };
+        let keys = self.keys.iter().map(key).collect::<Result<Vec<_>, String>>()?;
+        Ok(json!({"action": "move", "keys": keys, "hold": self.hold, "release": self.release}))
+    }
+
+    fn needs(&self, body: &Body) -> Result<Vec<Role>, String> {
+        if !self.needs.is_empty() {
+            return Ok(self.needs.clone());
+        }
+        let poses = self.keys.iter().flat_map(|key| &key.pose);
+        let sizes = poses.filter_map(|(role, &value)| Some((share_of_range(role, value, body).ok()?.abs(), role)));
+        let busiest = sizes.filter(|(size, _)| *size > 0.0).max_by(|a, b| a.0.total_cmp(&b.0));
+        busiest.map(|(_, role)| vec![role.clone()]).ok_or_else(|| "nothing moves in this gesture".into())
+    }
+}
+
+fn share_of_range(role: &Role, value: f64, body: &Body) -> Result<f64, String> {
+    let shares = body.roles.get(role);
+    let shares = shares.ok_or_else(|| {
+        unknown(&format!("role of {}", body.name), role.as_str(), body.roles.keys().map(Role::as_str))
+    })?;
+    let range = body.measure(shares, comity_frame::primitive::Offset::OfRange(1f64.copysign(value))).abs();
+    Ok(if range > 0.0 { value / range } else { 0.0 })
+}
+
+/// The realization that a body plays when nothing is down and no condition picks another.
+fn played<'a>(name: &str, Built { body, codebook, .. }: &'a Built) -> Option<&'a Realization> {
+    let is_met = |need: &Need| match need {
+        Need::Channel(channel) => body.channels.contains(*channel),
+        Need::Role(..) => own_role(need, body).is_some(),
+    };
+    codebook.find(name)?.1.realizations.iter().find(|each| {
+        let suits =
+            each.embodiments.is_empty() || each.embodiments.iter().any(|kind| same_name(kind, &body.embodiment));
+        suits && each.when == Default::default() && each.needs.iter().all(is_met)
+    })
+}
+
+fn own_role<'a>(need: &'a Need, body: &Body) -> Option<&'a Role> {
+    let Need::Role(_, roles) = need else { return None };
+    roles.0.iter().find(|role| body.roles.contains_key(*role))
+}
+
+/// The sounds, lights and pictures that went with the motion that is being replaced, as they were written.
+fn accompaniment(name: &str, built: &Built) -> Vec<Value> {
+    let Some(realization) = played(name, built).filter(|each| each.motion().is_some()) else { return Vec::new() };
+    let setup = &built.setup;
+    let entries = setup.built_in_codebook.iter().map(|file| &file["entries"]).chain([&setup.body["codebook"]]);
+    let entries = entries.chain(setup.app_codebook.iter().map(|file| &file["entries"]));
+    let written = entries.filter_map(|entries| entries[name]["realizations"].as_array()).flatten();
+    let play = written.filter(|each| each["name"] == *realization.name).last().and_then(|each| each["play"].as_array());
+    play.into_iter()
+        .flatten()
+        .filter(|each| each["action"].as_str().is_some_and(|action| !same_name(action, "move")))
+        .cloned()
+        .collect()
+}
+
+/// The place among the app's codebook files of the one that is named for an entry.
+fn own_file(name: &str, robot: &Robot) -> Option<usize> {
+    robot
+        .codebook_paths
+        .iter()
+        .position(|path| path.file_stem().is_some_and(|stem| same_name(&stem.to_string_lossy(), name)))
+}
+
+/// Writes keys in the order in which people write them, and leaves out what is null.
+struct Tidy<'a>(&'a Value);
+
+impl Serialize for Tidy<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        const FIRST: &[&str] = &["version", "action", "name", "meaning", "embodiments", "needs", "at", "sync"];
+        match self.0 {
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Tidy)),
+            Value::Object(fields) => {
+                let mut fields: Vec<_> = fields.iter().filter(|(_, value)| !value.is_null()).collect();
+                fields.sort_by_key(|(key, _)| FIRST.iter().position(|first| first == key).unwrap_or(FIRST.len()));
+                serializer.collect_map(fields.into_iter().map(|(key, value)| (key, Tidy(value))))
+            }
+            plain => plain.serialize(serializer),
+        }
+    }
+}

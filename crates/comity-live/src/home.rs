@@ -1,0 +1,46 @@
+//! Comity's own folder, and the secrets that are kept in files.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use comity_files::Unusable;
+
+/// Tells clients on this machine where a robot is, for as long as it runs.
+pub(crate) struct Announcement(PathBuf);
+
+pub(crate) fn home() -> Result<PathBuf, Unusable> {
+    let chosen = std::env::var_os("COMITY_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let usual = || std::env::home_dir().map(|home| home.join(".comity"));
+    chosen.or_else(usual).ok_or_else(|| Unusable("this user has no home folder; set COMITY_HOME to a folder".into()))
+}
+
+/// Whole or not at all, and for this user's eyes only.
+pub(crate) fn write_private(path: &Path, text: &str) -> io::Result<()> {
+    write_whole(path, text, None)
+}
+
+/// Whole or not at all. Without `permissions`, only this user can read it.
+pub(crate) fn write_whole(path: &Path, text: &str, permissions: Option<std::fs::Permissions>) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+    file.as_file().sync_data()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+impl Announcement {
+    pub(crate) fn make(home: &Path, port: u16, about: &serde_json::Value) -> Result<Self, Unusable> {
+        let path = home.join("running").join(format!("{port}.json"));
+        write_private(&path, &about.to_string()).map_err(|error| Unusable::file(&path, error))?;
+        Ok(Self(path))
+    }
+}
+
+impl Drop for Announcement {
+    fn drop(&mut self) {
+        // Clients pass over a file whose robot does not answer.
+        let _ = std::fs::remove_file(&self.0);
+    }
+}

@@ -1,0 +1,167 @@
+//! Remembers the ids that have been seen, and what became of each request, in bounded memory.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use comity_engine::Decision;
+use comity_engine::trace::{Story, Teller};
+use comity_frame::{Frame, Name};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+const MOST_IDS: usize = 100_000;
+const MOST_ENDED: usize = 2000;
+const MOST_BYTES: usize = 16_000_000;
+/// Past this, only a request's ending is kept: a long history on every word of a long speech would have no bound.
+const BYTES_A_REQUEST: usize = 4_000_000;
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    /// Each id, with the warnings that its frame was answered with.
+    seen: BTreeMap<Name, Seen>,
+    arrivals: VecDeque<Name>,
+    requests: BTreeMap<Name, Entry>,
+    ended: VecDeque<Name>,
+    ended_bytes: usize,
+    /// For requests, then for other frames.
+    ids_given: [u64; 2],
+}
+
+struct Seen {
+    is_request: bool,
+    warnings: Box<[String]>,
+}
+
+struct Entry {
+    asked: Arc<str>,
+    events: Vec<Event>,
+    bytes: usize,
+    has_ended: bool,
+}
+
+enum Event {
+    Frame(Box<RawValue>),
+    Decision(Decision),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Feedback {
+    /// Its output frames so far.
+    frames: Vec<Box<RawValue>>,
+    /// The frame that asked. Null for a frame that was not a request.
+    request: Option<Box<RawValue>>,
+}
+
+impl Ledger {
+    pub(crate) fn open_count(&self) -> usize {
+        self.requests.len() - self.ended.len()
+    }
+
+    /// The warnings that this id was first answered with, if it has been seen.
+    pub(crate) fn answer(&self, id: &str) -> Option<Vec<String>> {
+        self.seen.get(id).map(|seen| seen.warnings.to_vec()).or(self.requests.contains_key(id).then(Vec::new))
+    }
+
+    pub(crate) fn unused_id(&mut self, is_request: bool) -> Name {
+        let (stem, series) = if is_request { ("request", 0) } else { ("frame", 1) };
+        loop {
+            self.ids_given[series] += 1;
+            let id = format!("{stem}-{}", self.ids_given[series]);
+            if self.answer(&id).is_none() {
+                return id.as_str().into();
+            }
+        }
+    }
+
+    pub(crate) fn enter(&mut self, id: &Name, frame: &Frame, warnings: &[String]) {
+        self.seen.insert(id.clone(), Seen { is_request: frame.is_request(), warnings: warnings.into() });
+        self.arrivals.push_back(id.clone());
+        if self.arrivals.len() > MOST_IDS {
+            self.arrivals.pop_front().and_then(|oldest| self.seen.remove(&oldest));
+        }
+        if frame.is_request() {
+            let entry =
+                Entry { asked: frame.json.clone(), events: Vec::new(), bytes: frame.json.len(), has_ended: false };
+            self.requests.insert(id.clone(), entry);
+        }
+    }
+
+    pub(crate) fn note_frame(&mut self, request: &Name, frame: Box<RawValue>, is_ending: bool) {
+        self.note(request, frame.get().len(), Event::Frame(frame), is_ending);
+    }
+
+    pub(crate) fn note_decision(&mut self, decision: Decision) {
+        self.note(&decision.request.clone(), decision.text.len(), Event::Decision(decision), false);
+    }
+
+    /// None for an id that is unknown, or whose feedback has been forgotten.
+    pub(crate) fn feedback(&self, id: &str) -> Option<Feedback> {
+        let Some(entry) = self.requests.get(id) else {
+            return self
+                .seen
+                .get(id)
+                .filter(|seen| !seen.is_request)
+                .map(|_| Feedback { frames: Vec::new(), request: None });
+        };
+        let frames = entry
+            .events
+            .iter()
+            .filter_map(|event| if let Event::Frame(frame) = event { Some(frame.clone()) } else { None });
+        Some(Feedback { frames: frames.collect(), request: RawValue::from_string(entry.asked.to_string()).ok() })
+    }
+
+    pub(crate) fn story(&self, id: &str) -> Option<Story> {
+        let mut teller = Teller::default();
+        for event in &self.requests.get(id)?.events {
+            match event {
+                Event::Frame(frame) => teller.frame(&serde_json::from_str(frame.get()).unwrap_or_default()),
+                Event::Decision(decision) => teller.decision(decision),
+            }
+        }
+        teller.finish().pop().or(Some(Story { request: id.into(), lines: Vec::new(), has_ended: false }))
+    }
+
+    fn note(&mut self, request: &Name, bytes: usize, event: Event, is_ending: bool) {
+        let Some(entry) = self.requests.get_mut(request).filter(|entry| is_ending || entry.bytes < BYTES_A_REQUEST)
+        else {
+            return;
+        };
+        entry.events.push(event);
+        entry.bytes += bytes;
+        if entry.has_ended {
+            self.ended_bytes += bytes;
+        } else if is_ending {
+            (entry.has_ended, self.ended_bytes) = (true, self.ended_bytes + entry.bytes);
+            self.ended.push_back(request.clone());
+        }
+        while self.ended.len() > MOST_ENDED || self.ended_bytes > MOST_BYTES {
+            let Some(oldest) = self.ended.pop_front().and_then(|id| self.requests.remove(&id)) else { break };
+            self.ended_bytes -= oldest.bytes;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn old_feedback_is_forgotten_but_its_id_and_open_requests_are_not() {
+        let nod =
+            Frame::from_value(&json!({"type": "StyledGestureHIF", "properties": {"gesture": "nod"}})).expect("valid").0;
+        let mut ledger = Ledger::default();
+        ledger.enter(&"open".into(), &nod, &[]);
+        for _ in 0..=MOST_ENDED {
+            let id = ledger.unused_id(true);
+            ledger.enter(&id, &nod, &["a warning".into()]);
+            ledger.note_frame(&id, RawValue::NULL.to_owned(), true);
+        }
+        assert!(ledger.feedback("request-1").is_none());
+        assert_eq!(ledger.answer("request-1"), Some(vec!["a warning".into()]));
+        assert_eq!(ledger.feedback("request-2").map(|kept| kept.frames.len()), Some(1));
+        assert_eq!((ledger.open_count(), ledger.feedback("open").is_some()), (1, true));
+    }
+}

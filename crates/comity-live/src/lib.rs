@@ -1,0 +1,25 @@
+//! Runs the engine in real time, and serves its API.
+//!
+//! The engine has a thread of its own, which only ever reads and writes queues. Synthesis, the trace, the watch on the
+//! app's files and the server each run elsewhere, so none of them can hold up a tick.
+
+mod body;
+mod gesture;
+mod happening;
+mod home;
+mod hub;
+mod inbox;
+mod ledger;
+mod live;
+mod pacer;
+mod rehearsal;
+mod reload;
+mod server;
+mod state;
+mod ticker;
+mod traces;
+
+pub use live::{Live, Options, Sound, Stopper};
+pub use reload::{App, HELLO};
+pub use server::{Console, Network, Pairing, openapi};
+pub use traces::next_part;

@@ -1,0 +1,98 @@
+//! Performs frames on a simulated body, away from the running robot, for the console to play back.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use comity_body::builtin;
+use comity_engine::simulation::Faults;
+use comity_engine::trace::{Recording, Trace, TraceWriter, recording};
+use comity_files::Robot;
+use comity_frame::file::{Format, FrameList};
+use comity_frame::suggest::unknown;
+use comity_frame::{Name, document};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::gesture::Gesture;
+
+const LONGEST: f64 = 120.0;
+const MOST_FRAMES: usize = 200;
+const MOST_GESTURES: usize = 8;
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Rehearsal {
+    /// The running body, or a built-in one.
+    body: Name,
+    /// Each applies at its `timestamp`.
+    frames: Vec<Value>,
+    /// Unsaved gestures, by name.
+    #[serde(default)]
+    gestures: BTreeMap<Name, Gesture>,
+    #[serde(default)]
+    sound: bool,
+}
+
+type Failure = Box<dyn std::error::Error>;
+
+/// The running body's name, then those of the built-in ones.
+pub(crate) fn body_names(robot: &Robot) -> Vec<&str> {
+    let own = &*robot.built.body.name;
+    std::iter::once(own).chain(builtin::BODIES.iter().map(|&(name, _)| name).filter(|&name| name != own)).collect()
+}
+
+/// The same app on one of [`body_names`].
+pub(crate) fn on_body(robot: &Robot, name: &str) -> Result<Robot, String> {
+    if name == &*robot.built.body.name {
+        return Ok(robot.clone());
+    }
+    let text = builtin::body(name).ok_or_else(|| unknown("body", name, body_names(robot)))?;
+    let body = document::parse(text).expect("the built-in bodies are well-formed");
+    robot.with(|setup| setup.body = body).map_err(|error| error.to_string())
+}
+
+impl Rehearsal {
+    pub(crate) fn perform(self, running: &Robot) -> Result<Recording, Failure> {
+        if self.frames.len() > MOST_FRAMES || self.gestures.len() > MOST_GESTURES {
+            return Err(format!("a rehearsal has at most {MOST_FRAMES} frames and {MOST_GESTURES} gestures").into());
+        }
+        let mut frames = FrameList::default();
+        frames.read(&Value::from(self.frames).to_string(), Format::Json)?;
+        let mut robot = on_body(running, &self.body)?;
+        for (name, gesture) in &self.gestures {
+            let file = gesture.file(name, running)?;
+            robot = robot.with(|setup| setup.app_codebook.push(file))?;
+        }
+
+        let mut simulation = robot.simulate(Faults::default(), frames.into_frames(), None);
+        simulation.body().listen();
+        let mut writer = TraceWriter::new(Cursor::new(Vec::new()), &robot.built.setup, robot.built.body.clone())?;
+        let (mut samples, mut now, mut goes_on) = (Vec::new(), 0.0, true);
+        while goes_on && now < LONGEST {
+            goes_on = simulation.step(&mut |time, event| {
+                now = time;
+                writer.record(time, event).expect("memory takes any record");
+            });
+            samples.extend_from_slice(simulation.body().heard());
+        }
+        let bytes = writer.finish()?.into_inner();
+        let sound = self.sound.then(|| wav(&samples)).transpose()?;
+        Ok(Recording { sound, cut_short: goes_on, end: now, ..recording(&mut Trace::open(&bytes)?)? })
+    }
+}
+
+fn wav(samples: &[i16]) -> Result<String, hound::Error> {
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: comity_voice::SAMPLE_RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut bytes = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut bytes, format)?;
+    samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;
+    writer.finalize()?;
+    Ok(BASE64_STANDARD.encode(bytes.into_inner()))
+}

@@ -1,0 +1,101 @@
+//! Loads an app, and loads it again whenever its files change. A broken edit leaves the last good version running.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use comity_files::{Robot, SETTINGS_ENDINGS, Source, Unusable, list};
+
+use crate::hub::Hub;
+use crate::inbox::Order;
+
+/// The app that runs when none is named.
+pub const HELLO: &str = include_str!("../hello.yaml");
+/// Files are polled, because that works alike on every system, shared folder and editor.
+const INTERVAL: Duration = Duration::from_millis(200);
+/// Every so many polls, a broken app is tried again: what mends it may be a file that was not known of.
+const RETRY_EVERY: usize = 10;
+
+#[derive(Clone)]
+pub struct App {
+    /// Its folder or file. None for the built-in one.
+    pub path: Option<PathBuf>,
+    /// Outranks the app's own.
+    pub body: Option<String>,
+    pub seed: u64,
+}
+
+pub(crate) struct Reloader {
+    app: App,
+    hub: Arc<Hub>,
+    /// The last good version, and the files as they were at the last try.
+    loaded: Mutex<(Arc<Robot>, Stamps)>,
+}
+
+/// Only ever compared for equality, so the wall clock may do as it likes.
+type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
+
+impl App {
+    pub(crate) fn load(&self) -> Result<Robot, Unusable> {
+        match &self.path {
+            Some(path) => Robot::load(self.body.as_deref(), Some(path), Vec::new(), self.seed),
+            None => {
+                let hello = Source::parse(Path::new("the built-in app"), HELLO.into())?;
+                Robot::assemble(self.body.as_deref(), Some(hello), None, Vec::new(), self.seed)
+            }
+        }
+    }
+}
+
+impl Reloader {
+    pub(crate) fn start(app: App, hub: Arc<Hub>) -> Arc<Self> {
+        let robot = hub.robot();
+        let reloader = Arc::new(Self { loaded: Mutex::new((robot.clone(), stamps(&robot))), app, hub });
+        let watcher = reloader.clone();
+        std::thread::spawn(move || watcher.watch());
+        reloader
+    }
+
+    /// False when the files are broken.
+    pub(crate) fn reload(&self) -> bool {
+        let (last_good, tried) = &mut *self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        *tried = stamps(last_good);
+        let loaded = self.app.load();
+        let problem = loaded.as_ref().err().map(|error| format!("{error}. The last good version goes on running."));
+        self.hub.set_problem("app", problem);
+        let Ok(robot) = loaded else { return false };
+        *last_good = Arc::new(robot);
+        // A file that was edited during the load keeps its old stamp, and so is loaded again.
+        *tried = stamps(last_good)
+            .into_iter()
+            .map(|(path, stamp)| (path.clone(), tried.get(&path).copied().unwrap_or(stamp)))
+            .collect();
+        self.hub.inbox.order(Order::Load(last_good.clone()));
+        self.hub.tell("Reloaded the app.");
+        true
+    }
+
+    fn watch(&self) {
+        let (mut before, mut is_broken) = (Stamps::new(), false);
+        for poll in 0.. {
+            std::thread::sleep(INTERVAL);
+            let (robot, tried) = self.loaded.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let now = stamps(&robot);
+            // A file that is still being written is left until it has stood for one poll.
+            if now == before && (now != tried || (is_broken && poll % RETRY_EVERY == 0)) {
+                is_broken = !self.reload();
+            }
+            before = now;
+        }
+    }
+}
+
+fn stamps(robot: &Robot) -> Stamps {
+    let inside = |name: &str, endings| {
+        robot.folder.iter().filter_map(|folder| list(&folder.join(name), endings).ok()).flatten().collect::<Vec<_>>()
+    };
+    let paths = [inside("codebook", SETTINGS_ENDINGS), inside("sounds", &["wav"]), robot.paths.clone()].concat();
+    let stamp = |path: &Path| path.metadata().and_then(|about| Ok((about.modified()?, about.len()))).ok();
+    paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
+}

@@ -1,0 +1,132 @@
+//! Every route, with its right and its shapes. The router and the OpenAPI description are both made from this table.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::handler::Handler;
+use axum::http::Method;
+use axum::routing::{MethodRouter, on};
+use comity_body::model::BodyModel;
+use comity_engine::simulation::Faults;
+use comity_engine::trace::{Recording, Story};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
+use super::Right::{Operate, Watch};
+use super::{Api, Right, driver, frames, network, openapi, reading, socket, studio};
+use crate::gesture::Gesture;
+use crate::ledger::Feedback;
+use crate::pacer::Timing;
+use crate::rehearsal::Rehearsal;
+use crate::state::State;
+use crate::traces::TraceFile;
+
+pub(super) struct Route {
+    pub name: &'static str,
+    pub method: Method,
+    pub path: &'static str,
+    pub right: Option<Right>,
+    pub summary: &'static str,
+    pub handler: MethodRouter<Arc<Api>>,
+    pub takes: Option<Shape>,
+    pub gives: Shape,
+    /// Its query parameter's name, type and meaning.
+    pub query: Option<[&'static str; 3]>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Json(fn(&mut SchemaGenerator) -> Schema),
+    InputFrame,
+    Mcap,
+    Socket,
+}
+
+#[rustfmt::skip]
+pub(super) fn all() -> Vec<Route> {
+    let (get, post, put) = (|| Method::GET, || Method::POST, || Method::PUT);
+    vec![
+        route("health", get(), "/api/health", reading::health, json::<reading::Health>())
+            .does(None, "Whether the robot is well. The status is 503 when its engine has stalled."),
+        route("describe", get(), "/api/openapi.json", async || Json(openapi()), json::<serde_json::Value>())
+            .does(None, "This description."),
+        route("pair", post(), "/api/pair", network::pair, json::<network::Paired>())
+            .takes(json::<network::PairingCode>())
+            .does(None, "Trades a pairing code for a token, once."),
+        route("send_frame", post(), "/api/frames", frames::post, json::<frames::Receipt>())
+            .takes(Shape::InputFrame)
+            .query(["expires_at", "number", "The uptime after which the frame is refused."])
+            .does(Some(Operate), "Applies a frame on arrival. One whose id has been seen is not run again."),
+        route("emergency_stop", post(), "/api/stop", frames::stop, json::<frames::Receipt>())
+            .does(Some(Operate), "An emergency stop, which is never limited or queued."),
+        route("feedback", get(), "/api/requests/{id}", reading::feedback, json::<Feedback>())
+            .does(Some(Watch), "A request's feedback so far."),
+        route("explain", get(), "/api/requests/{id}/story", reading::story, json::<Story>())
+            .does(Some(Watch), "Why a request has gone as it has."),
+        route("state", get(), "/api/state", reading::state, json::<State>())
+            .does(Some(Watch), "The robot's state."),
+        route("timing", get(), "/api/timing", reading::timing, json::<Timing>())
+            .does(Some(Watch), "How late the last 1,000 ticks began, and how long they took."),
+        route("app", get(), "/api/app", reading::app, json::<reading::AppSummary>())
+            .does(Some(Watch), "The running app."),
+        route("body", get(), "/api/bodies/{name}", studio::body, json::<BodyModel>())
+            .does(Some(Watch), "The running body, or a built-in one."),
+        route("rehearse", post(), "/api/rehearsals", studio::rehearse, json::<Recording>())
+            .takes(json::<Rehearsal>())
+            .does(Some(Watch), "Performs frames on a simulated body, leaving the running robot alone."),
+        route("gesture", get(), "/api/gestures/{name}", studio::gesture, json::<Gesture>())
+            .query(["body", "string", "Defaults to the running body."])
+            .does(Some(Watch), "The keyframes with which a body shows a codebook entry."),
+        route("save_gesture", put(), "/api/gestures/{name}", studio::save_gesture, json::<studio::Saved>())
+            .takes(json::<Gesture>())
+            .does(Some(Operate), "Saves keyframes to the app's codebook."),
+        route("set_faults", put(), "/api/faults", studio::set_faults, json::<Faults>())
+            .takes(json::<Faults>())
+            .does(Some(Operate), "Replaces the simulated body's faults."),
+        route("traces", get(), "/api/traces", studio::traces, json::<Vec<TraceFile>>())
+            .does(Some(Operate), "This app's traces, newest first."),
+        route("trace", get(), "/api/traces/{name}", studio::trace, Shape::Mcap)
+            .does(Some(Operate), "A trace's file."),
+        route("open_trace", get(), "/api/traces/{name}/recording", studio::trace_recording, json::<Recording>())
+            .does(Some(Operate), "A trace, ready to scrub through."),
+        route("open_file", post(), "/api/recordings", studio::sent_recording, json::<Recording>())
+            .takes(Shape::Mcap)
+            .does(Some(Operate), "The trace that is sent, ready to scrub through."),
+        route("offer_pairing", post(), "/api/pairings", network::offer, json::<network::Pairing>())
+            .takes(json::<network::PairingWanted>())
+            .does(Some(Operate), "A link and QR code that sign one tablet in."),
+        route("socket", get(), "/api/socket", socket::open, Shape::Socket)
+            .query(["topics", "string", "Any of outputs, inputs, state, poses and history, with commas between."])
+            .does(Some(Watch), "A WebSocket that follows the robot, and takes an operator's frames."),
+        route("driver", get(), "/api/driver", driver::open, Shape::Socket)
+            .does(Some(Operate), "A WebSocket for a driver in another process."),
+    ]
+}
+
+fn json<T: JsonSchema>() -> Shape {
+    Shape::Json(SchemaGenerator::subschema_for::<T>)
+}
+
+fn route<T: 'static>(
+    name: &'static str,
+    method: Method,
+    path: &'static str,
+    handler: impl Handler<T, Arc<Api>>,
+    gives: Shape,
+) -> Route {
+    let handler = on(method.clone().try_into().expect("the method is a usual one"), handler);
+    Route { name, method, path, right: Some(Operate), summary: "", handler, takes: None, gives, query: None }
+}
+
+impl Route {
+    fn does(self, right: Option<Right>, summary: &'static str) -> Self {
+        Self { right, summary, ..self }
+    }
+
+    fn takes(self, shape: Shape) -> Self {
+        Self { takes: Some(shape), ..self }
+    }
+
+    fn query(self, parameter: [&'static str; 3]) -> Self {
+        Self { query: Some(parameter), ..self }
+    }
+}

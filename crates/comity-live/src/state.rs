@@ -1,0 +1,136 @@
+//! The robot's state, as clients are told it.
+
+use std::collections::BTreeMap;
+
+use comity_act::OpenRequest;
+use comity_engine::simulation::Faults;
+use comity_engine::{Engine, Session};
+use comity_frame::context::{AutonomyLevel, Formality};
+use comity_frame::primitive::{Lights, Screen};
+use comity_frame::{Channel, Frame, Name};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::body::{DriverSummary, LiveBody};
+
+/// Of requests, people and objects each, so that a crowd costs a tick little.
+const MOST_LISTED: usize = 200;
+
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+pub(crate) struct State {
+    /// Goes up when the body changes, and `t` then starts again from 0.
+    pub run: u64,
+    /// Goes up when the app's files are reloaded.
+    pub revision: u64,
+    /// Seconds from the start of the run.
+    pub t: f64,
+    #[serde(flatten)]
+    pub robot: RobotState,
+    /// How many sockets follow the pose, as each open console does.
+    pub viewers: usize,
+    /// The trace being written.
+    pub trace: Option<String>,
+    pub problems: Vec<Trouble>,
+}
+
+/// Something that is wrong now, while the robot goes on.
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+pub(crate) struct Trouble {
+    /// `app`, `trace`, `speaker` or `joints`.
+    pub source: &'static str,
+    pub message: String,
+}
+
+/// The part that the engine's thread knows.
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+pub(crate) struct RobotState {
+    body: Name,
+    /// The emergency stop is on.
+    stopped: bool,
+    autonomy: AutonomyLevel,
+    battery: f64,
+    unavailable: Vec<Channel>,
+    /// The channels that the operator has taken.
+    held: Vec<Channel>,
+    formality: Formality,
+    mood: Mood,
+    people: Vec<Person>,
+    objects: BTreeMap<Name, [f64; 3]>,
+    /// Those that play, then those that wait, in their order. At most 200.
+    requests: Vec<OpenRequest>,
+    open_requests: usize,
+    lights: Option<Lights>,
+    screen: Option<Screen>,
+    /// The driver that plays the sound, such as `browser` or `speaker`.
+    sound: Option<Name>,
+    drivers: Vec<DriverSummary>,
+    faults: Faults,
+    #[serde(skip)]
+    pub lacks_joints_driver: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+struct Mood {
+    pleasure: f64,
+    arousal: f64,
+    dominance: f64,
+}
+
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+struct Person {
+    id: Name,
+    /// Their eyes.
+    position: [f64; 3],
+    theta: Option<f64>,
+    engagement: Option<f64>,
+}
+
+impl RobotState {
+    pub(crate) fn of(Session { engine, driver, .. }: &Session<LiveBody>) -> Self {
+        let (actuation, world) = (engine.actuation(), engine.actuation().world());
+        let people = world.present_people().filter_map(|(id, person)| {
+            Some(Person {
+                id: id.clone(),
+                position: person.position?.into(),
+                theta: person.theta,
+                engagement: person.engagement,
+            })
+        });
+        Self {
+            body: engine.body().name.clone(),
+            stopped: actuation.is_stopped(),
+            autonomy: world.autonomy(),
+            battery: world.battery,
+            unavailable: world.unavailable.iter().collect(),
+            held: actuation.operator_holds().iter().collect(),
+            formality: world.formality,
+            mood: Mood { pleasure: world.mood.pleasure, arousal: world.mood.arousal, dominance: world.mood.dominance },
+            people: people.take(MOST_LISTED).collect(),
+            objects: world.present_objects().take(MOST_LISTED).map(|(id, place)| (id.clone(), place.into())).collect(),
+            requests: actuation.open_requests().take(MOST_LISTED).collect(),
+            open_requests: actuation.open_count(),
+            lights: driver.simulated.lights().cloned(),
+            screen: driver.simulated.screen().cloned(),
+            sound: driver.speaker_name(),
+            drivers: driver.summaries(),
+            faults: driver.simulated.faults().clone(),
+            lacks_joints_driver: driver.lacks_joints_driver(),
+        }
+    }
+}
+
+/// The frames that put on a new engine every restraint that this one is under: a change of body lifts none.
+pub(crate) fn restraints(engine: &Engine) -> Vec<Frame> {
+    let frame = |kind: &str, properties: Value| {
+        Frame::from_value(&json!({"type": kind, "properties": properties})).expect("these came from frames").0
+    };
+    let (actuation, mut frames) = (engine.actuation(), Vec::new());
+    frames.extend(actuation.is_stopped().then(|| frame("EmergencyStopHIF", json!({}))));
+    let levels = actuation.world().autonomy_by_source().iter();
+    frames
+        .extend(levels.map(|(source, level)| frame("AutonomyReductionHIF", json!({"source": source, "level": level}))));
+    let held: Vec<_> = actuation.operator_holds().iter().collect();
+    frames.extend((!held.is_empty()).then(|| frame("ChannelHoldHIF", json!({"command": "take", "channels": held}))));
+    frames
+}

@@ -1,0 +1,166 @@
+//! The engine's thread. It takes no lock and waits for nothing but the next tick.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use comity_act::Tick;
+use comity_engine::{Decision, Event, Input, Measurement, Sender, Session};
+use comity_files::Robot;
+use comity_frame::{Frame, OutputFrame};
+use tokio::sync::mpsc::UnboundedSender;
+
+use crate::body::LiveBody;
+use crate::inbox::{Mail, Order};
+use crate::pacer::{Pacer, TickTimes};
+use crate::state::{RobotState, restraints};
+use crate::traces::Recorder;
+
+/// Seconds between beats, poses, and states that follow each other.
+const BEAT_INTERVAL: f64 = 0.25;
+const POSE_INTERVAL: f64 = 0.02;
+const STATE_INTERVAL: f64 = 0.03;
+/// Seconds that a body is given to come to rest.
+const LONGEST_WIND_DOWN: f64 = 4.0;
+
+/// What the engine's thread tells the hub.
+pub(crate) enum News {
+    Input(Frame),
+    Output(OutputFrame),
+    Decision(Decision),
+    Pose(Measurement),
+    /// With the count of frames that have been taken so far.
+    State(Box<RobotState>, u64),
+    Beat(Vec<TickTimes>),
+    Reloaded(Arc<Robot>),
+    Restarted(Arc<Robot>, Box<RobotState>),
+}
+
+pub(crate) struct Ticker {
+    pub session: Session<LiveBody>,
+    pub robot: Arc<Robot>,
+    pub mail: Mail,
+    /// Each tick's news, with its time.
+    pub hub: UnboundedSender<(f64, Vec<News>)>,
+    pub recorder: Recorder,
+    /// A client follows the pose.
+    pub is_viewed: Arc<AtomicBool>,
+}
+
+/// One body's time on the engine.
+#[derive(Default)]
+struct Run {
+    inputs: Vec<Input>,
+    news: Vec<News>,
+    times: Vec<TickTimes>,
+    state_changed: bool,
+    next_state: Tick,
+    ending: Option<Ending>,
+}
+
+struct Ending {
+    by: Tick,
+    /// The robot that takes over, unless Comity is shutting down.
+    successor: Option<Arc<Robot>>,
+}
+
+impl Ticker {
+    /// Returns when the body has settled after an order to shut down.
+    pub(crate) fn run(mut self) {
+        let mut run = Run::default();
+        loop {
+            let mut pacer = Pacer::new(self.robot.built.body.rate_hz);
+            loop {
+                let (is_last, times) = pacer.tick(|| self.tick(&mut run));
+                run.times.push(times);
+                if is_last {
+                    break;
+                }
+            }
+            let Some(robot) = run.ending.and_then(|ending| ending.successor) else { return self.recorder.finish() };
+            run = Run {
+                inputs: restraints(&self.session.engine).into_iter().map(from_operator).collect(),
+                ..Run::default()
+            };
+            self.session = Session::new(robot.built.engine(), self.session.driver.successor(&robot));
+            self.recorder.begin_run(robot.built.clone());
+            run.news.push(News::Restarted(robot.clone(), Box::new(RobotState::of(&self.session))));
+            self.robot = robot;
+        }
+    }
+
+    /// True when it was the run's last.
+    fn tick(&mut self, run: &mut Run) -> bool {
+        let (now, clock) = (self.session.engine.now(), self.session.engine.clock());
+        self.mail.orders().into_iter().for_each(|order| self.obey(order, run));
+        run.inputs.extend(self.mail.stops().into_iter().map(from_operator));
+        if run.ending.is_none() {
+            run.inputs.extend(self.mail.frames().into_iter().map(from_operator));
+        }
+
+        let is_last = self.session.tick(
+            run.inputs.drain(..),
+            |engine| run.ending.as_ref().is_some_and(|ending| engine.is_settled() || now >= ending.by),
+            &mut |time, event| {
+                self.recorder.record(time, event);
+                run.news.extend(match event {
+                    Event::Input { input: Input::Frame(frame, _), .. } => Some(News::Input(frame.clone())),
+                    Event::Output(frame) => Some(News::Output(frame.clone())),
+                    Event::Decision(decision) => Some(News::Decision(decision.clone())),
+                    _ => None,
+                });
+            },
+        );
+        self.recorder.end_tick(clock.seconds(now));
+
+        let is_time_for = |interval| is_last || now % clock.nearest(interval).max(1) == 0;
+        let is_beat = is_time_for(BEAT_INTERVAL);
+        run.state_changed |= !run.news.is_empty();
+        // People go stale with no event to say so.
+        if is_beat || (run.state_changed && now >= run.next_state) {
+            (run.state_changed, run.next_state) = (false, now + clock.nearest(STATE_INTERVAL));
+            run.news.push(News::State(Box::new(RobotState::of(&self.session)), self.mail.taken));
+        }
+        if is_beat || (is_time_for(POSE_INTERVAL) && self.is_viewed.load(Ordering::Relaxed)) {
+            run.news.push(News::Pose(self.session.driver.pose().clone()));
+        }
+        run.news.extend(is_beat.then(|| News::Beat(std::mem::take(&mut run.times))));
+        if !run.news.is_empty() {
+            // With no hub there is nobody to tell, and the body must still be brought to rest.
+            let _ = self.hub.send((clock.seconds(now), std::mem::take(&mut run.news)));
+        }
+        is_last
+    }
+
+    fn obey(&mut self, order: Order, run: &mut Run) {
+        match (order, &mut run.ending) {
+            (Order::Driver(id, message), _) => run.state_changed |= self.session.driver.hear(id, message),
+            (Order::Faults(faults), _) => {
+                self.session.driver.simulated.set_faults(faults);
+                run.state_changed = true;
+            }
+            (Order::Shutdown, Some(ending)) => ending.successor = None,
+            (Order::Shutdown, None) => self.wind_down(None, run),
+            (Order::Load(robot), Some(ending)) => ending.successor = ending.successor.take().and(Some(robot)),
+            (Order::Load(robot), None) if robot.built.setup.body != self.robot.built.setup.body => {
+                self.wind_down(Some(robot), run)
+            }
+            (Order::Load(robot), None) => {
+                run.inputs.push(Input::Reload(robot.built.clone()));
+                run.news.push(News::Reloaded(robot.clone()));
+                self.session.driver.set_recordings(robot.recordings.clone());
+                self.robot = robot;
+            }
+        }
+    }
+
+    fn wind_down(&self, successor: Option<Arc<Robot>>, run: &mut Run) {
+        let engine = &self.session.engine;
+        run.inputs.push(Input::WindDown);
+        run.ending = Some(Ending { by: engine.now() + engine.clock().nearest(LONGEST_WIND_DOWN), successor });
+    }
+}
+
+/// Whoever holds the operate token is an operator.
+fn from_operator(frame: Frame) -> Input {
+    Input::Frame(frame, Sender::Operator)
+}

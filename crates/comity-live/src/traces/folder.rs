@@ -1,0 +1,91 @@
+//! The folder that holds an app's traces: their names, and the budget that they share.
+//!
+//! A run's parts are `run-2026-03-01T09-30-00.mcap`, then `run-2026-03-01T09-30-00.2.mcap`, and so on.
+
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use jiff::civil::DateTime;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+const STEM: &str = "run-%Y-%m-%dT%H-%M-%S";
+/// Small enough for the console to open in a few seconds.
+const LARGEST_PART: u64 = 16_000_000;
+
+#[derive(Clone)]
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    /// Bytes.
+    pub budget: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct TraceFile {
+    pub name: String,
+    bytes: u64,
+    /// Seconds since 1970.
+    modified: f64,
+}
+
+/// The name of the file that continues a part of a live run, whether or not there is one.
+pub fn next_part(part: &Path) -> Option<PathBuf> {
+    let (stem, number) = split(part.file_name()?.to_str()?)?;
+    Some(part.with_file_name(format!("{stem}.{}.mcap", number.checked_add(1)?)))
+}
+
+/// None for a name that Comity did not give.
+fn split(name: &str) -> Option<(&str, u32)> {
+    let name = name.strip_suffix(".mcap")?;
+    let (stem, number) = name.split_once('.').unwrap_or((name, "1"));
+    DateTime::strptime(STEM, stem).ok().and(number.parse().ok()).map(|number| (stem, number))
+}
+
+impl Folder {
+    pub(super) fn part_bytes(&self) -> u64 {
+        (self.budget / 8).min(LARGEST_PART)
+    }
+
+    /// Newest first.
+    pub(crate) fn list(&self) -> Vec<TraceFile> {
+        let describe = |path: PathBuf| {
+            let about = path.metadata().ok()?;
+            let modified = about.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+            Some(TraceFile { name: path.file_name()?.to_str()?.into(), bytes: about.len(), modified })
+        };
+        let mut files: Vec<_> =
+            comity_files::list(&self.path, &["mcap"]).into_iter().flatten().filter_map(describe).collect();
+        files.sort_by(|a, b| b.modified.total_cmp(&a.modified));
+        files
+    }
+
+    /// The next part after `earlier`, or else the first of a new name. No file is ever written over.
+    pub(super) fn create(&self, earlier: Option<&Path>) -> io::Result<(PathBuf, File)> {
+        std::fs::create_dir_all(&self.path)?;
+        self.make_room()?;
+        let seconds = jiff::ZonedDateTime::now().datetime().series(jiff::Span::new().seconds(1));
+        let new_names = seconds.map(|time| self.path.join(format!("{}.mcap", time.strftime(STEM))));
+        for path in earlier.and_then(next_part).into_iter().chain(new_names) {
+            match File::create_new(&path) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                created => return Ok((path, created?)),
+            }
+        }
+        Err(ErrorKind::AlreadyExists.into())
+    }
+
+    /// Deletes the oldest until a new part fits, with room for it to run over. A file that has been renamed is kept.
+    fn make_room(&self) -> io::Result<()> {
+        let mut used = 2 * self.part_bytes();
+        for file in self.list().iter().filter(|file| split(&file.name).is_some()) {
+            used += file.bytes;
+            if used > self.budget {
+                std::fs::remove_file(self.path.join(&file.name))
+                    .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+            }
+        }
+        Ok(())
+    }
+}
