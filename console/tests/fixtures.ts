@@ -80,7 +80,17 @@ export const test = base.extend<Fixtures>({
         return response.json();
       };
       const send = async (frame: InputFrame): Promise<string> => (await call("frames", frame)).id;
-      await use({ url, token, watchToken, appFolder, networkUrl, certificate, send, get: (route) => call(route), shutDown });
+      await use({
+        url,
+        token,
+        watchToken,
+        appFolder,
+        networkUrl,
+        certificate,
+        send,
+        get: (route) => call(route),
+        shutDown,
+      });
     } finally {
       await shutDown();
       rmSync(folder, { recursive: true, force: true });

@@ -128,6 +128,8 @@ export interface App {
   /** The running body first, then the built-in ones. */
   bodies: string[];
   wizard: { name: string; buttons: Button[] }[];
+  /** To be sent when a console first opens on a run. They have no ids. */
+  welcome: InputFrame[];
   entries: { name: string; kind: EntryKind; meaning: string | null }[];
   /** False for the built-in app, which has no folder to save gestures in. */
   can_save: boolean;
@@ -188,6 +190,8 @@ export interface State {
   /** What plays the sound: a driver's name, `speaker`, or null for nothing. */
   sound: string | null;
   drivers: { name: string; handles: string[] }[];
+  /** How many sockets follow the poses. */
+  viewers: number;
   faults: Faults;
   /** The trace being written. */
   trace: string | null;

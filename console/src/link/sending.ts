@@ -39,7 +39,8 @@ export function newId(kind = "console"): string {
 /** Gives the frame's id, or null after it has shown why not. `name` is what a message calls the frame. */
 export function send(frame: InputFrame, name = nameOf(frame)): Promise<string | null> {
   if (frame.type === "EmergencyStopHIF") return emergencyStop();
-  if (!isConnected.peek()) return refuse(`${name} was not sent`, "There is no link to the robot. Nothing is kept for later.");
+  if (!isConnected.peek())
+    return refuse(`${name} was not sent`, "There is no link to the robot. Nothing is kept for later.");
   if (!canOperate.peek()) return refuse(`${name} was not sent`, "You are watching, and cannot operate this robot.");
   return new Promise((settle) => {
     const flight: Flight = {

@@ -27,7 +27,8 @@ export async function signInWith(pasted: string): Promise<void> {
 async function accept(secrets: URLSearchParams): Promise<boolean> {
   const code = secrets.get("pair");
   try {
-    const given = code === null ? secrets.get("token") : (await call<{ token: string }>("POST", "pair", { code })).token;
+    const given =
+      code === null ? secrets.get("token") : (await call<{ token: string }>("POST", "pair", { code })).token;
     if (!given || !(await isValid(given))) throw new Refused(401, "unauthorized", "not a token");
     keepToken(given);
     signInProblem.value = null;

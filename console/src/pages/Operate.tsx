@@ -2,8 +2,11 @@
 
 import { signal, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { body, canOperate, isConnected, state } from "../link/robot";
 import { liveScene } from "../link/scene";
+import { openDialog } from "../shell/Dialog";
+import { isHotkey } from "../shell/keys";
 import { dragPerson } from "../simulation/People";
 import { SimulationPanel } from "../simulation/SimulationPanel";
 import { SoundInvitation } from "../sound/SoundSwitch";
@@ -14,6 +17,7 @@ import { useWizardControls } from "../wizard/controls";
 import { lookAt } from "../wizard/looking";
 import { Queue } from "../wizard/Queue";
 import { SpeakBar } from "../wizard/SpeakBar";
+import { useWelcome } from "../wizard/welcome";
 import { WizardPanel } from "../wizard/WizardPanel";
 import "./Operate.css";
 
@@ -27,6 +31,7 @@ const tab = signal<(typeof TABS)[number]>(TABS[0]);
 
 export function Operate(): JSX.Element {
   useWizardControls();
+  useWelcome();
   return (
     <div class="operate" onClick={releaseFocus}>
       <Robot />
@@ -68,6 +73,10 @@ function releaseFocus({ detail }: MouseEvent): void {
 
 function Side(): JSX.Element {
   const { name, Panel } = tab.value;
+  useEffect(() => {
+    addEventListener("keydown", searchOnSlash);
+    return () => removeEventListener("keydown", searchOnSlash);
+  }, []);
   return (
     <div class="side panel">
       <div class="side-tabs" role="tablist" aria-label="Controls" onKeyDown={stepThroughTabs}>
@@ -90,6 +99,14 @@ function Side(): JSX.Element {
       </div>
     </div>
   );
+}
+
+function searchOnSlash(event: KeyboardEvent): void {
+  if (event.key !== "/" || !isHotkey(event) || openDialog.value) return;
+  event.preventDefault();
+  tab.value = TABS[1];
+  // Queued behind the drawing of the tab, and so ahead of the next key.
+  queueMicrotask(() => document.querySelector<HTMLInputElement>(".codebook-search input")?.focus());
 }
 
 function stepThroughTabs(event: KeyboardEvent & { currentTarget: HTMLElement }): void {

@@ -27,7 +27,9 @@ export function Dialog({ title, children }: { title: string; children: Component
               <kbd>Esc</kbd> stops the robot, here too
             </span>
           )}
-          <button type="button" ref={closer} onClick={close}>Close</button>
+          <button type="button" ref={closer} onClick={close}>
+            Close
+          </button>
         </div>
         {children}
       </section>

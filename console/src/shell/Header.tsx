@@ -34,7 +34,12 @@ export function Header(): JSX.Element {
       </div>
       <nav aria-label="Pages">
         {PAGES.map((page) => (
-          <a key={page.path} href={page.path} aria-current={page.path === path.value ? "page" : undefined} onClick={follow}>
+          <a
+            key={page.path}
+            href={page.path}
+            aria-current={page.path === path.value ? "page" : undefined}
+            onClick={follow}
+          >
             {page.name}
           </a>
         ))}
@@ -45,7 +50,9 @@ export function Header(): JSX.Element {
         </span>
         {state.value && <Battery charge={state.value.battery} />}
         <SoundSwitch />
-        {canOperate.value && <IconButton icon="tablet" label="Pair a tablet" onClick={() => (openDialog.value = "pairing")} />}
+        {canOperate.value && (
+          <IconButton icon="tablet" label="Pair a tablet" onClick={() => (openDialog.value = "pairing")} />
+        )}
         <IconButton icon="keyboard" label="Keyboard help" onClick={() => (openDialog.value = "help")} />
       </div>
       <button
@@ -69,7 +76,12 @@ export function Header(): JSX.Element {
 function Battery({ charge }: { charge: number }): JSX.Element {
   const percent = Math.round(charge * 100);
   return (
-    <span class={`header-battery ${charge < LOW_BATTERY ? "low" : ""}`} role="meter" aria-label="Battery" aria-valuenow={percent}>
+    <span
+      class={`header-battery ${charge < LOW_BATTERY ? "low" : ""}`}
+      role="meter"
+      aria-label="Battery"
+      aria-valuenow={percent}
+    >
       <svg class="icon" viewBox="0 0 20 20" aria-hidden="true">
         <rect x="1" y="5.5" width="16" height="9" rx="2" />
         <path d="M19 9v2" />

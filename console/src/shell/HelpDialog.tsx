@@ -12,8 +12,9 @@ const KEYS: Row[] = [
   [["?"], "Open or close this help"],
   [["Enter"], "Type a line, then speak it. On an empty line, go back to the hotkeys."],
   [["↑", "↓"], "While typing: earlier lines"],
-  [["←", "→", "↑", "↓"], "Turn the gaze"],
+  [["←", "→", "↑", "↓"], "Turn the gaze, as you face the robot"],
   [["Home"], "Look ahead"],
+  [["/"], "Search the codebook"],
 ];
 
 const GAMEPAD: Row[] = [
@@ -26,7 +27,7 @@ export function HelpDialog(): JSX.Element {
   const own = (app.value?.wizard ?? [])
     .flatMap((group) => group.buttons)
     .map(({ key, gamepad, label }): Row => {
-      const pad = gamepad === null || gamepad === STOP_BUTTON ? [] : [`Pad ${buttonName(gamepad)}`];
+      const pad = gamepad === null ? [] : [`Pad ${buttonName(gamepad)}`];
       return [key === null ? pad : [key.toUpperCase(), ...pad], label];
     })
     .filter(([keys]) => keys.length > 0);
@@ -50,7 +51,11 @@ function Shortcuts({ title, rows }: { title: string; rows: Row[] }): JSX.Element
       <dl class="shortcuts">
         {rows.map(([keys, does]) => (
           <>
-            <dt>{keys.map((key) => <kbd>{key}</kbd>)}</dt>
+            <dt>
+              {keys.map((key) => (
+                <kbd>{key}</kbd>
+              ))}
+            </dt>
             <dd>{does}</dd>
           </>
         ))}

@@ -30,7 +30,9 @@ export function Notices(): JSX.Element {
         <Notice tone="danger" icon="stop" title="The robot is stopped">
           <span>It holds still and takes no requests. On release it eases back to rest.</span>
           {canOperate.value && (
-            <button type="button" onClick={() => void send({ type: "EmergencyReleaseHIF" })}>Release</button>
+            <button type="button" onClick={() => void send({ type: "EmergencyReleaseHIF" })}>
+              Release
+            </button>
           )}
         </Notice>
       )}

@@ -20,7 +20,9 @@ export function PairingDialog(): JSX.Element {
         <div>
           <p>Only this computer can reach the robot. To serve the local network too, restart it with:</p>
           <pre>comity run --lan</pre>
-          <p class="muted">Name your app's folder as before. The link is encrypted, and each tablet needs a code from here.</p>
+          <p class="muted">
+            Name your app's folder as before. The link is encrypted, and each tablet needs a code from here.
+          </p>
         </div>
       )}
     </Dialog>
@@ -46,19 +48,39 @@ function Offer(): JSX.Element {
     <div class="dialog-columns">
       <div class="pairing-form">
         <h3>The tablet may</h3>
-        <Choice label="The tablet may" options={{ watch: "Watch", operate: "Operate" }} value={right} onChoose={setRight} />
+        <Choice
+          label="The tablet may"
+          options={{ watch: "Watch", operate: "Operate" }}
+          value={right}
+          onChoose={setRight}
+        />
         <p class="muted">
-          {right === "watch" ? "It sees the robot, changes nothing and plays no sound." : "It can do all that you can, and play the sound."}
+          {right === "watch"
+            ? "It sees the robot, changes nothing and plays no sound."
+            : "It can do all that you can, and play the sound."}
         </p>
         <h3>It opens</h3>
-        <Choice label="It opens" options={{ console: "The console", face: "The face" }} value={page} onChoose={setPage} />
+        <Choice
+          label="It opens"
+          options={{ console: "The console", face: "The face" }}
+          value={page}
+          onChoose={setPage}
+        />
         <h3>Certificate</h3>
-        <p class="muted">The tablet will warn that it does not know this robot. Go on if it shows this SHA-256 fingerprint:</p>
-        <code aria-label="Fingerprint">{pairing?.fingerprint}</code>
+        <p class="muted">
+          The tablet will warn that it does not know this robot. Go on if it shows this SHA-256 fingerprint:
+        </p>
+        <code aria-label="Fingerprint">{pairing?.fingerprint.replaceAll(":", " ")}</code>
       </div>
       <div class="pairing-code">
-        {pairing ? <Code key={pairing.url} pairing={pairing} /> : <div class="qr blank">{offer instanceof Error && offer.message}</div>}
-        <button type="button" onClick={() => setRound(round + 1)}>New code</button>
+        {pairing ? (
+          <Code key={pairing.url} pairing={pairing} />
+        ) : (
+          <div class="qr blank">{offer instanceof Error && offer.message}</div>
+        )}
+        <button type="button" onClick={() => setRound(round + 1)}>
+          New code
+        </button>
       </div>
     </div>
   );

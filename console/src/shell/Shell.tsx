@@ -68,10 +68,14 @@ function Page(): JSX.Element {
       {error ? (
         <>
           <p class="muted">{String(error)}</p>
-          <button type="button" onClick={retry}>Try again</button>
+          <button type="button" onClick={retry}>
+            Try again
+          </button>
         </>
       ) : (
-        <a href="/" onClick={follow}>Operate the robot</a>
+        <a href="/" onClick={follow}>
+          Operate the robot
+        </a>
       )}
     </div>
   );

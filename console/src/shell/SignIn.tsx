@@ -30,8 +30,14 @@ export function SignIn(): JSX.Element {
           value={pasted}
           onInput={(event) => setPasted(event.currentTarget.value)}
         />
-        {signInProblem.value && <p class="error" role="alert">{signInProblem.value}</p>}
-        <button class="primary" disabled={pasted.trim() === ""}>Sign in</button>
+        {signInProblem.value && (
+          <p class="error" role="alert">
+            {signInProblem.value}
+          </p>
+        )}
+        <button class="primary" disabled={pasted.trim() === ""}>
+          Sign in
+        </button>
       </form>
     </main>
   );

@@ -34,14 +34,34 @@ export function FaultControls({ faults }: { faults: Faults }): JSX.Element {
         </div>
         <div class="simulation-fields">
           {AMOUNTS.map(([fault, label, unit]) => (
-            <NumberField label={label} unit={unit} min={0} step={unit ? 0.1 : 1} value={faults[fault]} onSet={(amount) => change({ [fault]: amount })} />
+            <NumberField
+              label={label}
+              unit={unit}
+              min={0}
+              step={unit ? 0.1 : 1}
+              value={faults[fault]}
+              onSet={(amount) => change({ [fault]: amount })}
+            />
           ))}
-          <NumberField label="An outage lasts" unit="s" min={0} step={0.5} value={seconds} onSet={async (length) => setSeconds(length)} />
+          <NumberField
+            label="An outage lasts"
+            unit="s"
+            min={0}
+            step={0.5}
+            value={seconds}
+            onSet={async (length) => setSeconds(length)}
+          />
         </div>
         <div class="chips">
-          <button type="button" onClick={() => void change({ underrun: fromNow() })}>Stall playback</button>
-          <button type="button" onClick={() => void change({ blind: fromNow() })}>Stop measuring</button>
-          <button type="button" class="quiet" onClick={() => void replace({})}>Clear faults</button>
+          <button type="button" onClick={() => void change({ underrun: fromNow() })}>
+            Stall playback
+          </button>
+          <button type="button" onClick={() => void change({ blind: fromNow() })}>
+            Stop measuring
+          </button>
+          <button type="button" class="quiet" onClick={() => void replace({})}>
+            Clear faults
+          </button>
         </div>
       </section>
       {body.value?.joints.length !== 0 && (

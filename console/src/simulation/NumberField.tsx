@@ -24,7 +24,9 @@ export function NumberField({ label, unit, value, min, step = 0.1, onSet }: Prop
         step={step}
         value={draft ?? Number(value.toFixed(2))}
         onInput={(event) => setDraft(event.currentTarget.value)}
-        onChange={({ currentTarget }) => Number.isFinite(currentTarget.valueAsNumber) && void onSet(currentTarget.valueAsNumber)}
+        onChange={({ currentTarget }) =>
+          Number.isFinite(currentTarget.valueAsNumber) && void onSet(currentTarget.valueAsNumber)
+        }
         onBlur={() => setDraft(null)}
       />
       <span aria-hidden="true">{unit}</span>

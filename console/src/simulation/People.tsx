@@ -49,9 +49,16 @@ export function People({ people }: { people: Person[] }): JSX.Element {
         <h2>People</h2>
         {people.length > 0 && <span>Drag them in the 3D view</span>}
       </div>
-      {people.map((person) => <PersonCard key={person.id} person={person} />)}
+      {people.map((person) => (
+        <PersonCard key={person.id} person={person} />
+      ))}
       <form class="simulation-line" onSubmit={add}>
-        <input aria-label="Name" placeholder={suggestion} value={name} onInput={(event) => setName(event.currentTarget.value)} />
+        <input
+          aria-label="Name"
+          placeholder={suggestion}
+          value={name}
+          onInput={(event) => setName(event.currentTarget.value)}
+        />
         <button disabled={isHere(id)}>Add a person</button>
       </form>
     </section>
@@ -73,7 +80,9 @@ function PersonCard({ person: { id, position, engagement } }: { person: Person }
         <strong>{id}</strong>
         <NumberField label="x" unit="m" value={x} onSet={(to) => place(id, to, y)} />
         <NumberField label="y" unit="m" value={y} onSet={(to) => place(id, x, to)} />
-        <button type="button" class="quiet" onClick={() => void tell(id, { present: false })}>Leave</button>
+        <button type="button" class="quiet" onClick={() => void tell(id, { present: false })}>
+          Leave
+        </button>
       </div>
       <Slider
         label="Engagement"
@@ -82,7 +91,12 @@ function PersonCard({ person: { id, position, engagement } }: { person: Person }
         onSet={(level) => tell(id, { engagement: level })}
       />
       <form class="simulation-line" onSubmit={say}>
-        <input aria-label="What they say" placeholder="What they say" value={text} onInput={(event) => setText(event.currentTarget.value)} />
+        <input
+          aria-label="What they say"
+          placeholder="What they say"
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
         <button disabled={text.trim() === ""}>Say</button>
       </form>
     </div>

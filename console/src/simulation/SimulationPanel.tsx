@@ -28,7 +28,12 @@ export function SimulationPanel(): JSX.Element | null {
           onSet={(charge) => send({ type: "RobotStateHIF", properties: { battery: charge } })}
         />
         {MOOD.map((axis) => (
-          <Slider label={inWords(axis)} min={-1} value={mood[axis]} onSet={(level) => send({ type: "AffectHIF", properties: { [axis]: level } })} />
+          <Slider
+            label={inWords(axis)}
+            min={-1}
+            value={mood[axis]}
+            onSet={(level) => send({ type: "AffectHIF", properties: { [axis]: level } })}
+          />
         ))}
         <div class="simulation-slider">
           <span>Formality</span>

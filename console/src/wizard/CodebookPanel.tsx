@@ -34,7 +34,9 @@ export function CodebookPanel(): JSX.Element {
         {targets.length > 0 && (
           <select aria-label="Toward" value={target ?? ""} onChange={(event) => choose(event.currentTarget.value)}>
             <option value="">No target</option>
-            {targets.map((id) => <option value={id}>To {id}</option>)}
+            {targets.map((id) => (
+              <option value={id}>To {id}</option>
+            ))}
           </select>
         )}
       </div>
@@ -59,7 +61,10 @@ export function CodebookPanel(): JSX.Element {
 
 /** Those whose name begins with the query come first. */
 function matching(entries: App["entries"], query: string): App["entries"] {
-  const words = query.toLowerCase().split(/[\s_]+/).filter(Boolean);
+  const words = query
+    .toLowerCase()
+    .split(/[\s_]+/)
+    .filter(Boolean);
   const leads = (name: string): number => Number(name.toLowerCase().startsWith(words.join("_")));
   return entries
     .filter(({ name, meaning }) => words.every((word) => `${name} ${meaning ?? ""}`.toLowerCase().includes(word)))

@@ -41,11 +41,23 @@ export function LineEditor({ edit, isOpen, onDone }: { edit: Edit; isOpen: boole
 
   return (
     <form class="queue-editor" onSubmit={(event) => (isOpen ? save(event) : event.preventDefault())}>
-      <input ref={field} aria-label="Edited line" value={text} onInput={(event) => setText(event.currentTarget.value)} />
-      <button class="primary" type={isOpen ? "submit" : "button"} disabled={text.trim() === ""} onClick={isOpen ? undefined : save}>
+      <input
+        ref={field}
+        aria-label="Edited line"
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <button
+        class="primary"
+        type={isOpen ? "submit" : "button"}
+        disabled={text.trim() === ""}
+        onClick={isOpen ? undefined : save}
+      >
         {isOpen ? "Save" : "Say it too"}
       </button>
-      <button type="button" onClick={onDone}>Cancel</button>
+      <button type="button" onClick={onDone}>
+        Cancel
+      </button>
       {!isOpen && !isSaving.current && <p role="alert">Too late to change it: that line is no longer waiting.</p>}
     </form>
   );
@@ -58,5 +70,13 @@ function reworded({ type, properties = {} }: InputFrame, text: string, replaces:
   // A peak on a word that has gone would fail the whole request.
   const hasLostPeak = typeof gesture?.peak_on === "string" && !words.includes(gesture.peak_on.toLowerCase());
   const speech = { ...(properties.speech as object), text };
-  return { type, properties: { ...properties, speech, gesture: hasLostPeak ? { ...gesture, peak_on: undefined } : gesture, replaces } };
+  return {
+    type,
+    properties: {
+      ...properties,
+      speech,
+      gesture: hasLostPeak ? { ...gesture, peak_on: undefined } : gesture,
+      replaces,
+    },
+  };
 }

@@ -38,13 +38,23 @@ export function Queue(): JSX.Element {
         )}
       </div>
       {edit && (
-        <LineEditor key={edit.request} edit={edit} isOpen={edited !== undefined && edited.state !== "playing"} onDone={() => setEdit(null)} />
+        <LineEditor
+          key={edit.request}
+          edit={edit}
+          isOpen={edited !== undefined && edited.state !== "playing"}
+          onDone={() => setEdit(null)}
+        />
       )}
       <div class="queue-lists">
         {requests.length === 0 && <p class="queue-empty">Nothing is playing or waiting.</p>}
         <ol aria-label="Open requests">
           {requests.map((request) => (
-            <Row key={request.id} request={request} isEdited={request === edited} onEdit={() => void beginEdit(request.id).then(setEdit)} />
+            <Row
+              key={request.id}
+              request={request}
+              isEdited={request === edited}
+              onEdit={() => void beginEdit(request.id).then(setEdit)}
+            />
           ))}
         </ol>
         {count > all.length && <p class="queue-empty">And {count - all.length} more.</p>}
@@ -64,7 +74,15 @@ export function Queue(): JSX.Element {
   );
 }
 
-function Row({ request, isEdited, onEdit }: { request: OpenRequest; isEdited: boolean; onEdit: () => void }): JSX.Element {
+function Row({
+  request,
+  isEdited,
+  onEdit,
+}: {
+  request: OpenRequest;
+  isEdited: boolean;
+  onEdit: () => void;
+}): JSX.Element {
   const { id, state: stands, summary, priority } = request;
   const asked = askedBy(id);
   // One that is older than the history may have a line too.
@@ -80,7 +98,9 @@ function Row({ request, isEdited, onEdit }: { request: OpenRequest; isEdited: bo
       {canOperate.value && (
         <span class="queue-actions">
           {stands === "waiting" && mayHaveLine && <IconButton icon="edit" label="Edit" onClick={onEdit} />}
-          {stands === "waiting" && <IconButton icon="first" label="Move to the front" onClick={() => control("next", id)} />}
+          {stands === "waiting" && (
+            <IconButton icon="first" label="Move to the front" onClick={() => control("next", id)} />
+          )}
           <IconButton
             icon={isPaused ? "play" : "pause"}
             label={isPaused ? "Resume" : "Pause"}

@@ -60,7 +60,9 @@ export function SpeakBar(): JSX.Element {
         <input
           ref={field}
           aria-label="Text to speak"
-          placeholder={right.value === "watch" ? "A watcher cannot make the robot speak" : "Type a line, and press Enter"}
+          placeholder={
+            right.value === "watch" ? "A watcher cannot make the robot speak" : "Type a line, and press Enter"
+          }
           autocomplete="off"
           enterkeyhint="send"
           value={text.value}
@@ -76,7 +78,12 @@ export function SpeakBar(): JSX.Element {
   );
 }
 
-function Option(props: { label: string; names: string[]; value: string; onChoose: (name: string) => void }): JSX.Element {
+function Option(props: {
+  label: string;
+  names: string[];
+  value: string;
+  onChoose: (name: string) => void;
+}): JSX.Element {
   const { label, names, value, onChoose } = props;
   return (
     <select
@@ -86,7 +93,11 @@ function Option(props: { label: string; names: string[]; value: string; onChoose
       onChange={(event) => onChoose(event.currentTarget.value)}
     >
       <option value="">No {label.toLowerCase()}</option>
-      {names.map((name) => <option key={name} value={name}>{inWords(name)}</option>)}
+      {names.map((name) => (
+        <option key={name} value={name}>
+          {inWords(name)}
+        </option>
+      ))}
     </select>
   );
 }

@@ -17,7 +17,11 @@ export function WizardPanel(): JSX.Element {
       {app.value?.wizard.map((group) => (
         <section aria-label={group.name}>
           <h2>{group.name}</h2>
-          <div class="wizard-buttons">{group.buttons.map((button) => <AppButton button={button} />)}</div>
+          <div class="wizard-buttons">
+            {group.buttons.map((button) => (
+              <AppButton button={button} />
+            ))}
+          </div>
         </section>
       ))}
       {body.value?.channels.includes("gaze") && <Gaze />}
@@ -43,8 +47,10 @@ function AppButton({ button }: { button: Button }): JSX.Element {
       onClick={() => trigger(button)}
     >
       <span>{label}</span>
-      {hasGamepad.value && gamepad !== null && gamepad !== STOP_BUTTON && (
-        <kbd class="pad" aria-hidden="true">{buttonName(gamepad)}</kbd>
+      {hasGamepad.value && gamepad !== null && (
+        <kbd class="pad" aria-hidden="true">
+          {buttonName(gamepad)}
+        </kbd>
       )}
       {key !== null && <kbd aria-hidden="true">{key.toUpperCase()}</kbd>}
     </button>
@@ -60,11 +66,11 @@ function Gaze(): JSX.Element {
         <span>{isGazeHeld() ? "You hold the gaze, so looks stay" : "Or click in the 3D view"}</span>
       </div>
       <div class="chips">
-        <IconButton icon="left" label="Look to its left" onClick={() => nudgeGaze(1, 0)} />
+        <IconButton icon="left" label="Look to your left" onClick={() => nudgeGaze(-1, 0)} />
         <IconButton icon="up" label="Look up" onClick={() => nudgeGaze(0, 1)} />
         <IconButton icon="ahead" label="Look ahead" onClick={lookAhead} />
         <IconButton icon="down" label="Look down" onClick={() => nudgeGaze(0, -1)} />
-        <IconButton icon="right" label="Look to its right" onClick={() => nudgeGaze(-1, 0)} />
+        <IconButton icon="right" label="Look to your right" onClick={() => nudgeGaze(1, 0)} />
         {targets.map((id) => (
           <button key={id} type="button" aria-label={`Look at ${id}`} onClick={() => lookAt(id)}>
             {id}
@@ -87,13 +93,22 @@ function Channels(): JSX.Element {
         {body.value?.channels.map((channel) => {
           const isHeld = held.includes(channel);
           return (
-            <button type="button" class="with-icon" aria-pressed={isHeld} onClick={() => hold(isHeld ? "release" : "take", [channel])}>
+            <button
+              type="button"
+              class="with-icon"
+              aria-pressed={isHeld}
+              onClick={() => hold(isHeld ? "release" : "take", [channel])}
+            >
               {isHeld && <Icon name="lock" />}
               {inWords(channel)}
             </button>
           );
         })}
-        {held.length > 1 && <button type="button" class="quiet" onClick={() => hold("release", held)}>Give all back</button>}
+        {held.length > 1 && (
+          <button type="button" class="quiet" onClick={() => hold("release", held)}>
+            Give all back
+          </button>
+        )}
       </div>
     </section>
   );

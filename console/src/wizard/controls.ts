@@ -6,7 +6,7 @@ import type { Button } from "../api/types";
 import { app, body, canOperate } from "../link/robot";
 import { openDialog } from "../shell/Dialog";
 import { isHotkey } from "../shell/keys";
-import { followGamepad, type Reading, STOP_BUTTON } from "./gamepad";
+import { followGamepad, type Reading } from "./gamepad";
 import { lookAhead, nudgeGaze } from "./looking";
 import { press } from "./operator";
 import { DriveStick, GazeStick } from "./sticks";
@@ -14,8 +14,8 @@ import { DriveStick, GazeStick } from "./sticks";
 const FLASH_MS = 250;
 
 const GAZE_KEYS = new Map([
-  ["ArrowLeft", () => nudgeGaze(1, 0)],
-  ["ArrowRight", () => nudgeGaze(-1, 0)],
+  ["ArrowLeft", () => nudgeGaze(-1, 0)],
+  ["ArrowRight", () => nudgeGaze(1, 0)],
   ["ArrowUp", () => nudgeGaze(0, 1)],
   ["ArrowDown", () => nudgeGaze(0, -1)],
   ["Home", lookAhead],
@@ -35,7 +35,7 @@ export function useWizardControls(): void {
     const [gaze, drive] = [new GazeStick(), new DriveStick()];
     const unfollow = followGamepad(({ pressed, left, right, seconds }: Reading) => {
       if (!canOperate.value) return;
-      for (const index of pressed) if (index !== STOP_BUTTON) triggerFirst((button) => button.gamepad === index);
+      for (const index of pressed) triggerFirst((button) => button.gamepad === index);
       gaze.follow(right, seconds);
       drive.follow(left);
     });

@@ -14,7 +14,7 @@ export interface Reading {
   seconds: number;
 }
 
-/** Back, Select or Share. An app's button of this index is not used. */
+/** Back, Select or Share. An app cannot give it to a button. */
 export const STOP_BUTTON = 8;
 
 const NAMES = ["A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Back", "Start", "L3", "R3", "↑", "↓", "←", "→"];

@@ -35,9 +35,9 @@ export function lookAhead(): void {
   lookAt(turnAim(0, 0));
 }
 
-/** One step to the robot's own left and upward; negative for the other way. */
-export function nudgeGaze(left: number, up: number): void {
-  lookAt(turnAim(left * STEP.yaw, up * STEP.pitch));
+/** One step right and up, as seen by someone who faces the robot. Negative for the other way. */
+export function nudgeGaze(right: number, up: number): void {
+  lookAt(turnAim(right * STEP.yaw, up * STEP.pitch));
 }
 
 /** Turns the aim by these radians, and gives the point in the world that it then rests on. */
@@ -53,7 +53,8 @@ export function turnAim(yaw: number, pitch: number): Vector {
 /** So that the next step starts from where the robot was last told to look. */
 function aimAt(target: string | Vector): void {
   const { people = [], objects = {} } = state.value ?? {};
-  const point = typeof target === "string" ? (people.find(({ id }) => id === target)?.position ?? objects[target]) : target;
+  const point =
+    typeof target === "string" ? (people.find(({ id }) => id === target)?.position ?? objects[target]) : target;
   if (!point) return;
   const [x, y, theta] = liveScene()?.base ?? [0, 0, 0];
   const bearing = Math.atan2(point[1] - y, point[0] - x) - theta;

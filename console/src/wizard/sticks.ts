@@ -41,7 +41,7 @@ export class GazeStick {
       if (this.steering && now - this.steering.movedAt > LINGER_MS) this.letGo();
       return;
     }
-    const point = turnAim(-x * GAZE_SPEED * seconds, -y * GAZE_SPEED * seconds);
+    const point = turnAim(x * GAZE_SPEED * seconds, -y * GAZE_SPEED * seconds);
     if (!this.steering) return this.begin(point, now);
     Object.assign(this.steering, { point, movedAt: now });
     if (now - this.steering.sentAt < MARK_MS) return;

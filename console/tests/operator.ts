@@ -1,0 +1,85 @@
+// What the tests of the main page do and see, in the operator's words.
+
+import type { Locator, Page } from "@playwright/test";
+import type { OutputFrame } from "../src/api/types";
+import { expect, type Robot } from "./fixtures";
+
+export const LONG_LINE = "This line goes on and on, so that others must wait behind it. ".repeat(12).trim();
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- each test knows its messages' shape
+type Message = any;
+
+/** Collects what the page writes to its sockets. It must be called before the page opens. */
+export function overhear(page: Page): { messages: Message[]; frames: (type?: string) => Message[] } {
+  const messages: Message[] = [];
+  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => messages.push(JSON.parse(String(payload)))));
+  const frames = (type?: string) =>
+    messages.flatMap(({ frame }) => (frame && (type ?? frame.type) === frame.type ? [frame] : []));
+  return { messages, frames };
+}
+
+export async function speak(page: Page, line: string): Promise<void> {
+  await page.getByLabel("Text to speak").fill(line);
+  await page.keyboard.press("Enter");
+}
+
+export function button(within: Page | Locator, name: string): Locator {
+  return within.getByRole("button", { name, exact: true });
+}
+
+export function openRows(page: Page): Locator {
+  return page.getByRole("list", { name: "Open requests" }).getByRole("listitem");
+}
+
+export function endedRows(page: Page): Locator {
+  return page.getByRole("list", { name: "Ended requests" }).getByRole("listitem");
+}
+
+export function messages(page: Page): Locator {
+  return page.getByRole("log", { name: "Messages" });
+}
+
+export function notice(page: Page, text: string | RegExp): Locator {
+  return page.locator(".notices > *").filter({ hasText: text });
+}
+
+export async function feedback(robot: Robot, id: string): Promise<OutputFrame[]> {
+  return (await robot.get(`requests/${id}`)).frames;
+}
+
+export async function ending(robot: Robot, id: string): Promise<OutputFrame> {
+  const find = async () =>
+    (await feedback(robot, id).catch(() => [])).find(({ type }) => /^Action(?!Started|Progress)/.test(type));
+  await expect.poll(find).toBeDefined();
+  return (await find()) as OutputFrame;
+}
+
+export function expectState(robot: Robot): ReturnType<typeof expect.poll> {
+  return expect.poll(() => robot.get("state"));
+}
+
+/** The measured pose, as a new client is told it. */
+export function pose(page: Page, robot: Robot): Promise<{ joints: number[]; base: [number, number, number] }> {
+  return page.evaluate(
+    ({ url, watchToken }) =>
+      new Promise((resolve) => {
+        const socket = new WebSocket(`${url.replace("http", "ws")}/api/socket?topics=poses`, [
+          "comity",
+          `bearer.${watchToken}`,
+        ]);
+        socket.onmessage = ({ data }) => {
+          if (JSON.parse(data).kind !== "pose") return;
+          resolve(JSON.parse(data));
+          socket.close();
+        };
+      }),
+    { url: robot.url, watchToken: robot.watchToken },
+  );
+}
+
+/** Radians to the robot's left. */
+export async function headYaw(page: Page, robot: Robot): Promise<number> {
+  const { joints } = await robot.get(`bodies/${(await robot.get("state")).body}`);
+  const index = joints.findIndex(({ role }: { role: string | null }) => /^(neck|head)\.(yaw|pan)$/.test(role ?? ""));
+  return (await pose(page, robot)).joints[index] ?? NaN;
+}
