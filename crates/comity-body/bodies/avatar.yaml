@@ -116,9 +116,9 @@ shapes:
   - {shape: capsule, link: head_roll, origin: [0.11, 0, 0.052], rpy: [90deg, 0, 0], size: [0.008, 0.008, 0.036],
      color: &lip "#5c1f24"}
   # The open mouth lies under the skin, and comes out as the jaw drops.
-  - {shape: sphere, link: jaw, origin: [-0.001, 0, 0.036], size: [0.082, 0.112, 0.046], color: *lip}
-  - {shape: sphere, link: jaw, origin: [0.0125, 0, 0.0425], size: [0.055, 0.072, 0.014], color: "#f4f1ea"}
-  - {shape: sphere, link: jaw, origin: [0.022, 0, 0.0265], size: [0.028, 0.04, 0.014], color: "#d9606e"}
+  - {shape: sphere, link: jaw, origin: [0.003, 0, 0.037], size: [0.075, 0.088, 0.054], color: *lip}
+  - {shape: sphere, link: jaw, origin: [0.0138, 0, 0.0435], size: [0.053, 0.062, 0.014], color: "#f4f1ea"}
+  - {shape: sphere, link: jaw, origin: [0.0235, 0, 0.0255], size: [0.028, 0.04, 0.014], color: "#d9606e"}
   - {shape: capsule, link: torso_roll, origin: [0, 0, 0.44], size: [0.08, 0.08, 0.16], color: *tan}
   - {shape: capsule, link: torso_roll, origin: [0, 0, 0.16], size: [0.19, 0.29, 0.48], color: &shirt "#6672c4"}
   - {shape: sphere, link: torso_roll, origin: [0, 0, 0.32], size: [0.18, 0.33, 0.19], color: *shirt}
@@ -138,8 +138,8 @@ shapes:
   - {shape: dome, link: left_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#dca682"}
   - {shape: cylinder, link: left_eyelid, size: [0.061, 0.061, 0.003], color: *hair}
   - {shape: capsule, link: left_brow_tilt, rpy: [84deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
-  - {shape: capsule, link: left_mouth_corner, origin: [-0.001, 0.013, 0], rpy: [90deg, 0, 4deg],
-     size: [0.01, 0.008, 0.038], color: *lip}
+  - {shape: sphere, link: left_mouth_corner, origin: [-0.003, 0.011, 0], rpy: [0, 0, 7deg],
+     size: [0.012, 0.054, 0.011], color: *lip}
   - {shape: capsule, link: left_shrug, origin: [0, 0.08, 0.002], rpy: [81deg, 0, 0],
      size: [0.1, 0.088, 0.22], color: *shirt}
   - {shape: capsule, link: left_shoulder_yaw, origin: [0, 0, -0.12], size: [0.082, 0.082, 0.32], color: *shirt}
@@ -160,8 +160,8 @@ shapes:
   - {shape: dome, link: right_eyelid, origin: [0, 0, 0.0147], size: [0.059, 0.059, 0.0295], color: "#dca682"}
   - {shape: cylinder, link: right_eyelid, size: [0.061, 0.061, 0.003], color: *hair}
   - {shape: capsule, link: right_brow_tilt, rpy: [96deg, 0, 0], size: [0.014, 0.011, 0.056], color: *hair}
-  - {shape: capsule, link: right_mouth_corner, origin: [-0.001, -0.013, 0], rpy: [90deg, 0, -4deg],
-     size: [0.01, 0.008, 0.038], color: *lip}
+  - {shape: sphere, link: right_mouth_corner, origin: [-0.003, -0.011, 0], rpy: [0, 0, -7deg],
+     size: [0.012, 0.054, 0.011], color: *lip}
   - {shape: capsule, link: right_shrug, origin: [0, -0.08, 0.002], rpy: [99deg, 0, 0],
      size: [0.1, 0.088, 0.22],
      color: *shirt}

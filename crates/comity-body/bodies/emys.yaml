@@ -46,7 +46,7 @@ shapes:
   - {shape: cylinder, link: head_pitch, origin: [0, 0, -0.002], size: [0.275, 0.28, 0.056], color: *shell}
   - {shape: dome, link: lower_disc, origin: [0.06, 0, -0.0415], rpy: [180deg, 0, 0], size: [0.275, 0.275, 0.08],
      color: *shell}
-  - {shape: dome, link: head_pitch, origin: [0, 0, 0.06], size: [0.25, 0.255, 0.1], color: "#8791a0"}
+  - {shape: dome, link: head_pitch, origin: [0, 0, 0.06], size: [0.25, 0.255, 0.1], color: "#6f7a8a"}
   - {shape: sphere, link: head_pitch, origin: [0, 0, -0.035], size: [0.19, 0.23, 0.11], color: &mouth "#3a2029"}
   # The roof and floor of the mouth are dark, so that it is a smile from above and a frown from below.
   - {shape: cylinder, link: head_pitch, origin: [0, 0, -0.03], size: [0.255, 0.26, 0.003], color: *mouth}

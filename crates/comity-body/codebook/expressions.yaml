@@ -14,8 +14,8 @@ entries:
             keys:
               - at: 0.45
                 sync: stroke
-                pose: {jaw: 75%, forehead: 30%, brow.*.tilt: 18%, brow.*.lift: 45%, eyelid.*: -35%,
-                       mouth.*.corner: 85%, mouth.width: 100%, neck.pitch: 5deg, head.roll: 6deg}
+                pose: {jaw: 75%, forehead: 30%, brow.*.lift: 45%, eyelid.*: -30%,
+                       mouth.*.corner: 100%, mouth.width: 100%, neck.pitch: 5deg, head.roll: 6deg}
       - name: screen_face
         needs: [screen]
         play:
@@ -158,17 +158,25 @@ entries:
     kind: expression
     defaults: {duration: 2}
     realizations:
-      - name: face
-        needs: [brow.*.*]
+      - name: wide_eyed_face
+        needs: [brow.*.lift]
         play:
           - action: move
             release: 0.8
             keys:
               - at: 0.38
                 sync: stroke
-                pose: {brow.*.tilt: 80%, brow.*.lift: 70%, eyelid.*: -8%, forehead: 60%, eye.*.slide: 15%, jaw: 45%,
-                       mouth.*.corner: -65%, mouth.width: 100%, neck.pitch: -19deg, head.pitch: 12deg, head.yaw: -8deg,
-                       eye.*.yaw: 8deg, eye.*.pitch: -6deg, torso.pitch: -9deg, arm.*.shrug: 70%}
+                pose: &afraid
+                  {brow.*.tilt: 70%, brow.*.lift: 85%, eyelid.*: -85%, forehead: 60%, eye.*.slide: 15%, jaw: 50%,
+                   mouth.*.corner: -65%, mouth.width: 100%, neck.pitch: -19deg, head.pitch: 12deg, head.yaw: -8deg,
+                   eye.*.yaw: 8deg, eye.*.pitch: -6deg, torso.pitch: -9deg, arm.*.shrug: 70%}
+      # Where the lids are the brows, they must stay in sight for their slant to show.
+      - name: face
+        needs: [brow.*.*]
+        play:
+          - action: move
+            release: 0.8
+            keys: [{at: 0.38, sync: stroke, pose: {<<: *afraid, brow.*.tilt: 80%, eyelid.*: 5%}}]
       - name: screen_face
         needs: [screen]
         play:
