@@ -6,6 +6,8 @@ import type { Draft } from "./draft";
 import { LONGEST, movedRoles, TICK } from "./keys";
 import { NumberField } from "./NumberField";
 
+export const NAME_FIELD = "gesture-name";
+
 export const KIND_NAMES: Record<EntryKind, string> = {
   gesture: "Gesture",
   expression: "Expression",
@@ -28,6 +30,7 @@ export function EntryPanel({ draft }: { draft: Draft }): JSX.Element {
       <label>
         Name
         <input
+          id={NAME_FIELD}
           value={draft.name.value}
           placeholder="salute"
           autocapitalize="none"

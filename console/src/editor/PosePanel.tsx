@@ -12,7 +12,7 @@ import { flipped, mirrorOf, roleLabel, scaleOf, within } from "./roles";
 import "./PosePanel.css";
 
 /** Moves are written for the right arm. */
-const FIRST_CHANNELS = ["head", "arm.right", "arm.left", "face", "jaw"];
+const FIRST_CHANNELS = ["head", "arm.right", "arm.left", "face", "jaw", "legs", "torso", "antennas", "tail"];
 /** With more roles than this, only the channels in use start unfolded. */
 const FEW_ROLES = 24;
 
@@ -30,7 +30,7 @@ export function PosePanel({ draft, body }: { draft: Draft; body: Body }): JSX.El
   };
 
   // Wheels are posed through the base's own roles.
-  const roles = body.roles.filter((role) => !role.name.startsWith("wheel."));
+  const roles = body.roles.filter((role) => !role.name.startsWith("wheel.")).sort((a, b) => rank(a) - rank(b));
   const channels = [...new Set([...FIRST_CHANNELS, ...roles.map((role) => role.channel)])];
   const isPosed = Object.values(pose).some(Boolean);
   return (
@@ -91,6 +91,11 @@ export function PosePanel({ draft, body }: { draft: Draft; body: Body }): JSX.El
       </div>
     </section>
   );
+}
+
+/** An arm is listed from the shoulder down. */
+function rank({ name }: Role): number {
+  return /^arm\.\w+\.sh/.test(name) ? 0 : 1;
 }
 
 interface RowProps {

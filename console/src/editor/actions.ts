@@ -6,11 +6,12 @@ import type { Gesture, Recording, Rehearsal } from "../api/types";
 import { app, send } from "../link/live";
 import { fetchBody } from "./bodies";
 import type { Draft } from "./draft";
+import { NAME_FIELD } from "./EntryPanel";
 import { blankGesture, movedRoles, strokeIndex } from "./keys";
 import { movedTo } from "./roles";
 
 /** It becomes a file's name. */
-const NAME = /^[a-z][a-z0-9_]{0,63}$/i;
+const NAME = /^[\p{Alphabetic}\p{N}_-]{1,64}$/u;
 const UNNAMED = "untitled";
 
 /** A rehearsal or a request to the live robot. It is shown until the gesture changes. */
@@ -37,8 +38,7 @@ export class EditorActions {
 
   open(name: string): Promise<void> {
     return this.attempt(`${name} cannot be opened`, async () => {
-      const route = `gestures/${encodeURIComponent(name)}?body=${encodeURIComponent(this.draft.gesture.value.body)}`;
-      const gesture = await call<Gesture>("GET", route);
+      const gesture = await fetchGesture(name, this.draft.gesture.value.body);
       this.replacing(() => this.draft.replace({ name, gesture }, strokeIndex(gesture.keys)));
     });
   }
@@ -78,11 +78,19 @@ export class EditorActions {
     const write = (): Promise<void> =>
       this.attempt("It was not saved", async () => {
         if (!app.value?.can_save) throw new Error("the built-in app has no folder. Make one with `comity new`");
-        if (!NAME.test(name)) throw new Error("give it a name of letters, digits and _ that starts with a letter");
+        if (!NAME.test(name)) {
+          // On a tablet the field may be out of sight.
+          document.getElementById(NAME_FIELD)?.focus();
+          throw new Error("give it a name of 1 to 64 letters, digits, _ or -");
+        }
         const work = { name: this.draft.name.value, gesture: this.draft.gesture.value };
-        const { file } = await call<{ file: string }>("PUT", `gestures/${name}`, this.moving());
+        const { file } = await call<{ file: string }>("PUT", `gestures/${encodeURIComponent(name)}`, this.moving());
         this.draft.noteSaved(work);
         this.notice.value = { tone: "good", text: `Saved to ${file}` };
+        const kept = await fetchGesture(name, work.gesture.body).catch(() => work.gesture);
+        if (kept.meaning === work.gesture.meaning && kept.kind === work.gesture.kind) return;
+        const caveat = `${name} keeps its own meaning and kind: to change those, save under another name.`;
+        this.notice.value = { tone: "warning", text: `Saved the motion to ${file}. ${caveat}` };
       });
     const isOwn = name.toLowerCase() === this.draft.clean.value.name.trim().toLowerCase();
     if (isOwn || !isInCodebook(name)) return void write();
@@ -123,6 +131,10 @@ export class EditorActions {
       this.isBusy.value = false;
     }
   }
+}
+
+function fetchGesture(name: string, body: string): Promise<Gesture> {
+  return call<Gesture>("GET", `gestures/${encodeURIComponent(name)}?body=${encodeURIComponent(body)}`);
 }
 
 export function isInCodebook(name: string): boolean {

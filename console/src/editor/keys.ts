@@ -1,6 +1,9 @@
 // Changes to a gesture's keyframes. Each keeps the codebook's rules: times rise from above 0, and marks are in order.
 
-import type { Gesture, Keyframe } from "../api/types";
+import type { Gesture, Keyframe as PlainKeyframe } from "../api/types";
+
+/** `reach` is kept from an entry such as `point`, and like a role it stays until a later key names it. */
+type Keyframe = PlainKeyframe & { reach?: number | null };
 
 export type Pose = Keyframe["pose"];
 export type Mark = NonNullable<Keyframe["sync"]>;
@@ -72,12 +75,18 @@ export function addAfter(keys: readonly Keyframe[], index: number): Keyframe[] {
 /** A new last key that goes back to the pose at `index`, which is how a wave is made. */
 export function duplicateToEnd(keys: readonly Keyframe[], index: number): Keyframe[] {
   const atRest = Object.fromEntries(movedRoles(keys).map((role) => [role, 0]));
-  return setRoles(addAfter(keys, keys.length - 1), keys.length, { ...atRest, ...poseAt(keys, index) });
+  const reach = keys.some((key) => key.reach)
+    ? (keys.findLast((key, at) => at <= index && key.reach != null)?.reach ?? 0)
+    : null;
+  const added = change(addAfter(keys, keys.length - 1), keys.length, () => ({ reach }));
+  return setRoles(added, keys.length, { ...atRest, ...poseAt(keys, index) });
 }
 
 /** The next key takes over what it relied on, so no other pose changes. */
 export function remove(keys: readonly Keyframe[], index: number): Keyframe[] {
-  const kept = change(keys, index + 1, ({ pose }) => ({ pose: { ...keys[index]?.pose, ...pose } }));
+  const kept = change(keys, index + 1, ({ pose, reach }) => {
+    return { pose: { ...keys[index]?.pose, ...pose }, reach: reach ?? keys[index]?.reach };
+  });
   return kept.filter((_, other) => other !== index);
 }
 

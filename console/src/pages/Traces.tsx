@@ -146,7 +146,7 @@ function Player({ name, isGrowing, recording, onReload }: Opened & { onReload: (
           <Transport {...{ start, end, time, playing }} />
         </footer>
       </section>
-      <div class="traces-timeline panel">
+      <div class="traces-timeline">
         <RecordedTimeline recording={recording} time={time} />
       </div>
     </>

@@ -9,7 +9,8 @@ const NARROWEST_SOUND = 64;
 /** Seconds. One action hands a channel to the next within a tick or two. */
 const HANDOVER = 0.03;
 
-const ORDER = [QUEUE, "voice", "gaze", "head", "face", "jaw", "torso", "arm.left", "arm.right", "legs", "base"];
+/** What carries a meaning comes first, since a short timeline shows only its top lanes. */
+const ORDER = [QUEUE, "voice", "gaze", "arm.right", "arm.left", "head", "base", "legs", "torso", "face", "jaw"];
 const LAST = ["screen", "lights", "sound"];
 
 export interface Placed {
