@@ -76,6 +76,7 @@ test("people and objects come, move, go stale and leave", async ({ robot }) => {
     frame("PersonState", 1, { id: "ada", x: 4, y: 1 }),
     frame("PersonState", 1, { id: "bo", x: 5, y: -2, valid_for: 1 }),
     frame("SceneState", 1, { objects: { cup: [1, 2, 0.5] } }),
+    frame("SceneState", 1, { objects: { ball: [0, 2, 0] }, valid_for: 1 }),
     frame("PersonState", 3, { id: "ada", y: 3 }),
     frame("PersonState", 4, { id: "ada", present: false }),
     frame("SceneState", 4, { objects: { cup: null } }),
@@ -87,6 +88,7 @@ test("people and objects come, move, go stale and leave", async ({ robot }) => {
   expect(places(0.5)).toEqual({});
   expect(places(1.5)).toEqual({ ada: [4, 1, 1.6], bo: [5, -2, 1.6] });
   expect(places(3.5)).toEqual({ ada: [4, 3, 1.6] });
+  expect(Object.keys(sceneAt(recording, 1.5).objects)).toEqual(["cup", "ball"]);
   expect([3.5, 4].map((t) => sceneAt(recording, t).objects)).toEqual([{ cup: [1, 2, 0.5] }, {}]);
   expect(places(30)).toEqual({ cy: [expect.closeTo(1, 0), expect.closeTo(2, 0), 1.6] });
 });

@@ -29,7 +29,10 @@ export function roleLabel({ name, channel }: Role): string {
   const isSide = (segment: string): boolean => /(left|right)$/.test(segment);
   const words = channel.startsWith("arm.")
     ? segments.slice(2)
-    : [...segments.filter(isSide), ...segments.filter((segment) => !isSide(segment) && !["custom", "leg"].includes(segment))];
+    : [
+        ...segments.filter(isSide),
+        ...segments.filter((segment) => !isSide(segment) && !["custom", "leg"].includes(segment)),
+      ];
   const label = words.join(" ").replaceAll("_", " ") || name;
   return label.charAt(0).toUpperCase() + label.slice(1);
 }

@@ -24,8 +24,8 @@ export function sceneAt(recording: Recording, t: number): Scene {
   }
   const objects: [string, Vector][] = [];
   for (const [id, changes] of index.objects) {
-    const place = valueAt(changes, t);
-    if (place) objects.push([id, place]);
+    const seen = valueAt(changes, t);
+    if (seen?.position && t <= seen.staleAt) objects.push([id, seen.position]);
   }
   return {
     t,

@@ -16,7 +16,7 @@ export interface Sighting extends Omit<Person, "position"> {
 
 export interface Surroundings {
   people: Map<string, Changes<Sighting>>;
-  objects: Map<string, Changes<Vector | null>>;
+  objects: Map<string, Changes<{ position: Vector | null; staleAt: number }>>;
 }
 
 /** Of `PersonStateHIF` and `SceneStateHIF`. The engine has checked them, and takes null for "not given". */
@@ -46,7 +46,8 @@ export function foldSurroundings(recording: Recording): Surroundings {
       changes.push({ t, value: sighted(changes.at(-1)?.value, context, toWorld, t) });
     } else {
       for (const [id, place] of Object.entries(context.objects ?? {})) {
-        changesOf(objects, id).push({ t, value: place && new Vector3(...place).applyMatrix4(toWorld).toArray() });
+        const position = place && new Vector3(...place).applyMatrix4(toWorld).toArray();
+        changesOf(objects, id).push({ t, value: { position, staleAt: t + (context.valid_for ?? Infinity) } });
       }
     }
   }

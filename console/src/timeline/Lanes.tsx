@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { clockTime } from "../recording/clock";
 import { BarButton } from "./BarButton";
-import type { Bar } from "./bars";
+import { type Bar, QUEUE } from "./bars";
 import { channelName } from "./labels";
 import { layOut, nearest, neighbour } from "./layout";
 import { listenForPanning } from "./panning";
@@ -16,6 +16,8 @@ import "./Lanes.css";
 /** Pixels of the column of channel names. */
 const NAMES = 84;
 const MOST_ROWS = 4;
+/** A long queue must not push what is playing out of sight. */
+const MOST_LIVE_QUEUE_ROWS = 2;
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300];
 
 interface Props {
@@ -83,10 +85,11 @@ export function Lanes({ bars, stops, view, time, chosen, onChoose, onSeek }: Pro
   const drawn = lanes.flatMap(({ channel, placed }) => {
     const inRange = placed.filter(({ bar, right }) => right > range[0] && bar.from < range[1]);
     const isNear = placed.some(({ bar, right }) => right > range[0] - span && bar.from < range[1] + span);
+    const mostRows = view.isLive && channel === QUEUE ? MOST_LIVE_QUEUE_ROWS : MOST_ROWS;
     // The last row makes way for a bar that the keyboard has reached in a crowd.
     const shown = inRange
-      .filter(({ bar, row }) => row < MOST_ROWS || bar.key === focused.value)
-      .map((each) => ({ ...each, row: Math.min(each.row, MOST_ROWS - 1) }));
+      .filter(({ bar, row }) => row < mostRows || bar.key === focused.value)
+      .map((each) => ({ ...each, row: Math.min(each.row, mostRows - 1) }));
     const rows = shown.reduce((most, { row }) => Math.max(most, row + 1), 1);
     return isNear || !view.isLive ? [{ channel, shown, rows, hidden: inRange.length - shown.length }] : [];
   });
