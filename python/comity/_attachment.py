@@ -175,7 +175,7 @@ class Attachment:
             with self._lock:
                 if self._early:
                     self._early = [each for each in self._early if not _starts_sound(each)]
-            crew.emergency_stop(message["channels"])
+            crew.emergency_stop(dict.fromkeys(self._body.result(0)["channels"], "hold") | message["channels"])
         elif kind == "emergency_release":
             crew.release()
         else:
@@ -219,8 +219,6 @@ class Attachment:
             crew.sounding.set_volume(number, message["volume"])
         elif command == "cancel":
             crew.cancel(number)
-        elif command == "drive":
-            self._send({"kind": "accepted", "goal": number})
 
 
 def _starts_sound(message: Json | bytes) -> bool:

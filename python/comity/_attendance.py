@@ -80,7 +80,7 @@ class Complaints:
         try:
             method(*arguments)
         except Exception as error:
-            detail = f"{type(error).__name__}: {error}"[:1000].encode(errors="replace").decode()
+            detail = f"{type(error).__name__}: {error}"[:300].encode(errors="replace").decode()
             if self._latest.get(name) != detail:
                 log.exception("%s raised an exception", name)
             self._latest[name] = detail

@@ -80,7 +80,7 @@ class Driver(Attendant):
         """
 
     def release(self) -> None:
-        """Called when the emergency stop has ended."""
+        """Called when an operator has ended the emergency stop. A robot that restarts does not end it."""
 
 
 _METHODS = {name: method for name, method in vars(Driver).items() if callable(method)}

@@ -119,7 +119,6 @@ class Sounding:
 
         with self._lock:
             self._playing = {each: playing for each, playing in self._playing.items() if not playing[1].done()}
-            # Numbers start again with each robot, so a sound that is still halting may have this one's.
             halting = [ended for earlier, ended in self._playing.values() if earlier.cancelled.is_set()]
             self._playing[number] = goal, in_thread(work)
 

@@ -3,6 +3,8 @@
 import os
 import shutil
 
+import pytest
+
 from comity import Output
 from harness import ROOT, drivers, eventually, people, primitive, python
 
@@ -34,8 +36,10 @@ def test_the_light_strip_draws_a_colour_and_goes_dark(start):
     with python(EXAMPLES / "light_strip.py") as strip:
         eventually(lambda: drivers(robot))
         primitive(robot, "lights", color="#102030", pattern="sweep", duration=0.6).wait()
-        assert "48;2;16;32;48m" in next(line for line in strip.stdout if line.strip())
-        assert any("16;32;48" not in line for line in strip.stdout)
+        drawn = ""
+        while not drawn.endswith("\x1b[48;2;0;0;0m  " * 24):
+            drawn += strip.stdout.read(1) or pytest.fail(strip.stderr.read())
+        assert "\x1b[48;2;16;32;48m" in drawn
 
 
 def test_the_passer_by_can_be_looked_at_until_the_sense_is_killed(robot):

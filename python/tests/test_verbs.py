@@ -108,7 +108,7 @@ def test_a_waiting_line_can_be_replaced(robot):
     better = robot.say("Right", replaces=second)
     first.cancel()
     better.wait_for_word("Right")
-    with pytest.raises(comity.ActionCancelledError):
+    with pytest.raises(comity.ActionInterruptedError, match=f"replaced.*{better.id}"):
         second.wait()
 
 

@@ -1,0 +1,123 @@
+//! The robot and its verbs.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::launch::Process;
+use crate::link::{CLOSED, Link};
+use crate::transport::Endpoint;
+use crate::{Action, Address, Behavior, Error, Events, Launch, Target, discovery};
+
+/// A running robot. Each verb returns as soon as the robot has taken it, and threads may share it.
+///
+/// Dropping it disconnects. A robot that [`start`](Self::start) ran then settles and exits, without finishing what is
+/// open.
+pub struct Robot {
+    link: Arc<Link>,
+    url: String,
+    _process: Option<Process>,
+}
+
+impl Robot {
+    /// Runs a robot until this is dropped or the process ends.
+    pub fn start(launch: Launch) -> Result<Self, Error> {
+        let (process, endpoint) = launch.run()?;
+        Self::open(endpoint, Some(process))
+    }
+
+    /// Connects to the robot at `COMITY_URL`, or else to the one that runs on this machine.
+    pub fn connect() -> Result<Self, Error> {
+        Self::open(discovery::discover()?, None)
+    }
+
+    /// Connects to the robot at a URL, a console's link, or an [`Address`].
+    pub fn connect_to(address: impl Into<Address>) -> Result<Self, Error> {
+        Self::open(discovery::resolve(&address.into())?, None)
+    }
+
+    /// Where it is served.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Speaks plain text. A [`Behavior`] adds a gesture, an expression or a look.
+    pub fn say(&self, text: &str) -> Result<Action, Error> {
+        self.send(json!({"type": "StyledSpeechHIF", "properties": {"text": text}}))
+    }
+
+    /// Plays an entry of the codebook, such as `wave_hello` or `nod`.
+    pub fn gesture(&self, name: &str) -> Result<Action, Error> {
+        self.send(json!({"type": "StyledGestureHIF", "properties": {"gesture": name}}))
+    }
+
+    /// Shows an expression, such as `joy` or `surprise`.
+    pub fn express(&self, name: &str) -> Result<Action, Error> {
+        self.send(Behavior::new().express(name))
+    }
+
+    /// Looks at a person, an object or a point, holds, and returns.
+    pub fn look_at(&self, target: impl Into<Target>) -> Result<Action, Error> {
+        self.send(json!({"type": "StyledGazeHIF", "properties": {"target": target.into().0}}))
+    }
+
+    /// Sends a [`Behavior`], or any frame as JSON. For a frame that is not a request, the action has already ended.
+    ///
+    /// ```no_run
+    /// # let robot = comity::Robot::connect()?;
+    /// robot.send(comity::json!({"type": "PersonStateHIF", "properties": {"id": "ada", "x": 2, "y": 0.5}}))?;
+    /// robot.look_at("ada")?.wait()?;
+    /// # Ok::<(), comity::Error>(())
+    /// ```
+    pub fn send(&self, frame: impl Into<Value>) -> Result<Action, Error> {
+        Action::send(&self.link, &frame.into())
+    }
+
+    /// Brakes every joint and stops all sound. Requests fail until [`release`](Self::release).
+    pub fn emergency_stop(&self) -> Result<(), Error> {
+        match self.link.send(&json!({"type": "EmergencyStopHIF"})) {
+            // A new connection may still get through.
+            Err(lost @ Error::ConnectionLost(_)) => {
+                self.link.endpoint.call("POST", "/api/stop").map(drop).or(Err(lost))
+            }
+            answer => answer.map(drop),
+        }
+    }
+
+    /// Ends an emergency stop.
+    pub fn release(&self) -> Result<(), Error> {
+        self.link.send(&json!({"type": "EmergencyReleaseHIF"})).map(drop)
+    }
+
+    /// Every frame that goes into or comes out of the robot from now on.
+    ///
+    /// ```no_run
+    /// # let robot = comity::Robot::connect()?;
+    /// for event in robot.events() {
+    ///     if let Some(text) = event?.heard() {
+    ///         robot.say(&format!("You said {text}"))?;
+    ///     }
+    /// }
+    /// # Ok::<(), comity::Error>(())
+    /// ```
+    pub fn events(&self) -> Events {
+        Events::new(self.link.subscribe())
+    }
+
+    fn open(endpoint: Endpoint, process: Option<Process>) -> Result<Self, Error> {
+        Ok(Self { url: endpoint.origin.to_string(), link: Link::open(endpoint)?, _process: process })
+    }
+}
+
+impl Drop for Robot {
+    fn drop(&mut self) {
+        self.link.close(CLOSED);
+    }
+}
+
+impl fmt::Debug for Robot {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Robot").field("url", &self.url).finish_non_exhaustive()
+    }
+}
