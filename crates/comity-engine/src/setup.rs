@@ -102,8 +102,10 @@ impl Setup {
         rules.add(app.rules).map_err(under("rules"))?;
         let welcome = app.welcome.map(|cue| cue.frames(&codebook)).transpose().map_err(under("welcome"))?;
         Ok(Built {
-            wizard: wizard::compile(app.wizard.unwrap_or_else(wizard::usual_groups), &codebook)
-                .map_err(under("wizard"))?,
+            wizard: match app.wizard {
+                Some(groups) => wizard::compile(groups, &codebook).map_err(under("wizard"))?,
+                None => wizard::usual(&codebook),
+            },
             welcome: welcome.unwrap_or_default(),
             life: if self.app.is_some() { app.idle } else { IdleLife::NONE },
             body: Arc::new(body),

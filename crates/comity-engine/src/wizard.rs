@@ -74,9 +74,10 @@ pub struct Button {
     pub frames: Vec<Value>,
 }
 
-pub(crate) fn usual_groups() -> Vec<GroupFile> {
+/// Empty for a codebook that lacks what it uses, as one in an old trace may.
+pub(crate) fn usual(codebook: &Codebook) -> Vec<Group> {
     let panel = document::parse(include_str!("../wizard.yaml")).and_then(|value| document::read(&value));
-    panel.expect("the built-in panel is valid")
+    compile(panel.expect("the built-in panel is well-formed"), codebook).unwrap_or_default()
 }
 
 pub(crate) fn compile(groups: Vec<GroupFile>, codebook: &Codebook) -> Result<Vec<Group>, Problem> {

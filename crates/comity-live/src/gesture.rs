@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use comity_body::Body;
 use comity_body::codebook::{Kind, Need, Realization};
 use comity_body::model::Unit;
-use comity_engine::Built;
+use comity_engine::simulation::{Faults, Simulation};
+use comity_engine::{Built, Event};
 use comity_files::Robot;
-use comity_frame::primitive::KeyPoint;
+use comity_frame::primitive::{Key, KeyPoint, Offset, Reach};
 use comity_frame::suggest::{same_name, unknown};
-use comity_frame::{Channel, Name, Role, Seconds};
+use comity_frame::{Channel, Feedback, Frame, Name, OutputFrame, Role, Seconds, Share};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -36,6 +37,8 @@ pub(crate) struct Gesture {
     #[serde(default)]
     hold: Seconds,
     release: Option<Seconds>,
+    /// Bends the arm toward the target, in each key by that key's `reach`.
+    reach: Option<Reach>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -44,6 +47,7 @@ struct Keyframe {
     sync: Option<KeyPoint>,
     /// Offsets from rest by role, in radians or metres.
     pose: BTreeMap<Role, f64>,
+    reach: Option<Share>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,13 +66,13 @@ impl Gesture {
         let (name, entry) = codebook.find(name).ok_or_else(|| codebook.unknown(name))?;
         let realization = played(name, built).and_then(|each| Some((each, each.motion()?)));
         let (realization, motion) = realization.ok_or_else(|| format!("{} shows {name} with no motion", body.name))?;
-        let key = |key: &comity_frame::primitive::Key| {
+        let key = |key: &Key| {
             let pose = key
                 .pose
                 .0
                 .iter()
                 .filter_map(|(role, &offset)| Some((role.clone(), body.measure(body.roles.get(role)?, offset))));
-            Keyframe { at: key.at, sync: key.sync, pose: pose.collect() }
+            Keyframe { at: key.at, sync: key.sync, pose: pose.collect(), reach: key.reach }
         };
         Ok(Self {
             body: body.name.clone(),
@@ -78,6 +82,7 @@ impl Gesture {
             keys: motion.keys.iter().map(key).collect(),
             hold: motion.hold,
             release: Some(motion.release),
+            reach: motion.reach,
         })
     }
 
@@ -93,8 +98,14 @@ impl Gesture {
 
         let own_name = format!("{name}_for_{}", built.body.name);
         let mut play = vec![self.motion(&built.body)?];
-        play.extend(accompaniment(name, built));
+        // Its sounds, lights and condition stay as they were.
+        let replaced = replaced(name, built).unwrap_or(&Value::Null);
+        let is_kept = |each: &&Value| each["action"].as_str().is_some_and(|action| !same_name(action, "move"));
+        play.extend(replaced["play"].as_array().into_iter().flatten().filter(is_kept).cloned());
         let mut realization = json!({"name": own_name, "needs": self.needs(&built.body)?, "play": play});
+        if let Some(condition) = replaced.get("when") {
+            realization["when"] = condition.clone();
+        }
         let place = realizations.iter().position(|each| each["name"] == own_name);
         if place.map_or(known.is_some(), |place| realizations[place].get("embodiments").is_some()) {
             realization["embodiments"] = json!([built.body.embodiment]);
@@ -172,10 +183,10 @@ impl Gesture {
         };
         let key = |key: &Keyframe| {
             let pose = key.pose.iter().map(offset).collect::<Result<BTreeMap<_, _>, String>>()?;
-            Ok(json!({"at": key.at, "sync": key.sync, "pose": pose}))
+            Ok(json!({"at": key.at, "sync": key.sync, "pose": pose, "reach": key.reach}))
         };
         let keys = self.keys.iter().map(key).collect::<Result<Vec<_>, String>>()?;
-        Ok(json!({"action": "move", "keys": keys, "hold": self.hold, "release": self.release}))
+        Ok(json!({"action": "move", "keys": keys, "hold": self.hold, "release": self.release, "reach": self.reach}))
     }
 
     fn needs(&self, body: &Body) -> Result<Vec<Role>, String> {
@@ -194,21 +205,20 @@ fn share_of_range(role: &Role, value: f64, body: &Body) -> Result<f64, String> {
     let shares = shares.ok_or_else(|| {
         unknown(&format!("role of {}", body.name), role.as_str(), body.roles.keys().map(Role::as_str))
     })?;
-    let range = body.measure(shares, comity_frame::primitive::Offset::OfRange(1f64.copysign(value))).abs();
+    let range = body.measure(shares, Offset::OfRange(1f64.copysign(value))).abs();
     Ok(if range > 0.0 { value / range } else { 0.0 })
 }
 
-/// The realization that a body plays when nothing is down and no condition picks another.
-fn played<'a>(name: &str, Built { body, codebook, .. }: &'a Built) -> Option<&'a Realization> {
-    let is_met = |need: &Need| match need {
-        Need::Channel(channel) => body.channels.contains(*channel),
-        Need::Role(..) => own_role(need, body).is_some(),
-    };
-    codebook.find(name)?.1.realizations.iter().find(|each| {
-        let suits =
-            each.embodiments.is_empty() || each.embodiments.iter().any(|kind| same_name(kind, &body.embodiment));
-        suits && each.when == Default::default() && each.needs.iter().all(is_met)
-    })
+/// The realization that a body at rest chooses.
+fn played<'a>(name: &str, built: &'a Built) -> Option<&'a Realization> {
+    let (request, _) = Frame::from_value(&json!({"type": "StyledGestureHIF", "properties": {"gesture": name}})).ok()?;
+    let mut chosen = None;
+    Simulation::new(built.engine(), Faults::default(), vec![request], Some(0.0)).run(|_, event| {
+        if let Event::Output(OutputFrame { feedback: Feedback::ActionStarted(started), .. }) = event {
+            chosen = started.plan.first().map(|part| part.realization.clone());
+        }
+    });
+    built.codebook.find(name)?.1.realizations.iter().find(|each| Some(&each.name) == chosen.as_ref())
 }
 
 fn own_role<'a>(need: &'a Need, body: &Body) -> Option<&'a Role> {
@@ -216,19 +226,13 @@ fn own_role<'a>(need: &'a Need, body: &Body) -> Option<&'a Role> {
     roles.0.iter().find(|role| body.roles.contains_key(*role))
 }
 
-/// The sounds, lights and pictures that went with the motion that is being replaced, as they were written.
-fn accompaniment(name: &str, built: &Built) -> Vec<Value> {
-    let Some(realization) = played(name, built).filter(|each| each.motion().is_some()) else { return Vec::new() };
-    let setup = &built.setup;
+/// The realization with a motion that is being replaced, as it was written.
+fn replaced<'a>(name: &str, built: &'a Built) -> Option<&'a Value> {
+    let (realization, setup) = (played(name, built).filter(|each| each.motion().is_some())?, &built.setup);
     let entries = setup.built_in_codebook.iter().map(|file| &file["entries"]).chain([&setup.body["codebook"]]);
     let entries = entries.chain(setup.app_codebook.iter().map(|file| &file["entries"]));
-    let written = entries.filter_map(|entries| entries[name]["realizations"].as_array()).flatten();
-    let play = written.filter(|each| each["name"] == *realization.name).last().and_then(|each| each["play"].as_array());
-    play.into_iter()
-        .flatten()
-        .filter(|each| each["action"].as_str().is_some_and(|action| !same_name(action, "move")))
-        .cloned()
-        .collect()
+    let mut written = entries.filter_map(|entries| entries[name]["realizations"].as_array()).flatten();
+    written.rfind(|each| each["name"] == *realization.name)
 }
 
 /// The place among the app's codebook files of the one that is named for an entry.

@@ -1,5 +1,7 @@
 //! The open requests as an operator sees them, and the edits that they can make to their order.
 
+use std::sync::Arc;
+
 use comity_frame::request::Priority;
 use comity_frame::{Name, Reason};
 use schemars::JsonSchema;
@@ -18,7 +20,7 @@ pub struct OpenRequest {
     #[schemars(with = "String")]
     pub priority: Priority,
     /// What was asked for, as a sentence.
-    pub summary: String,
+    pub summary: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -44,8 +46,7 @@ impl Scheduler {
                 (None, Life::Running) => RequestState::Playing,
                 (None, _) => RequestState::Waiting,
             };
-            let mut summary = performance.intent.summary();
-            summary.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            let summary = performance.summary.clone();
             OpenRequest { id: performance.ticket.id.clone(), state, priority: performance.intent.priority, summary }
         })
     }

@@ -21,6 +21,8 @@ pub(super) struct Performance {
     pub place: i64,
     pub ticket: Ticket,
     pub intent: Intent,
+    /// The intent in words, written once because the queue is shown many times a second.
+    pub summary: Arc<str>,
     pub phase: Life,
     pub plan: Plan,
     /// By wish.
@@ -75,7 +77,10 @@ pub(super) struct AudioOrder {
 impl Performance {
     pub(super) fn new(number: u64, ticket: Ticket, intent: Intent) -> Self {
         let follows = intent.followed_requests().next().map(|_| 0);
+        let mut summary = intent.summary();
+        summary.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         Self {
+            summary: summary.into(),
             number,
             place: number.cast_signed(),
             phase: Life::Gated,

@@ -128,3 +128,43 @@ fn the_examples_play_on_every_body() {
         }
     }
 }
+
+#[test]
+fn a_new_app_plays_on_every_body_and_is_never_made_over_another() {
+    let desk = Desk::new();
+    assert!(desk.succeed("new lab/#1,true").contains("comity run lab/#1,true"));
+    for (body, _) in comity_body::builtin::BODIES {
+        desk.succeed(&format!("check lab/#1,true --body {body}"));
+    }
+    desk.write("mine/app.yml", "version: 1");
+    assert!(desk.refuse("new mine").contains("there is an app here already"));
+    assert!(desk.refuse("new other --body emis").contains("the nearest is `emys`"));
+}
+
+#[test]
+fn a_slip_in_the_wizard_s_panel_is_found_with_its_line() {
+    let cases = [
+        ("{gesture: wave}", "wizard[0].buttons[1].gesture: unknown codebook entry `wave`; the nearest is `wave_hello`"),
+        ("{say: Bye, key: H}", "the button `Hi` has this already"),
+        ("{say: Bye, key: F1}", "expected one character"),
+        ("{label: Empty}", "it needs `say`"),
+        ("{label: X, frames: [{type: StyledSpeechHIF, properties: {txt: Hi}}]}", "`text` is missing"),
+        ("{label: X, frames: [{type: EmergencyStopHIF, id: stop}]}", "runs only once"),
+    ];
+    for (button, cause) in cases {
+        let app =
+            format!("version: 1\nbody: emys\nwizard:\n- name: Talk\n  buttons:\n  - {{say: Hi, key: h}}\n  - {button}");
+        let message = Desk::new().write("app/app.yaml", app).refuse("run app --no-browser --port 0");
+        assert!(message.contains("app.yaml:7:") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_app_that_runs_when_none_is_named_is_the_hello_example() {
+    assert!(
+        std::fs::read_to_string(crate::project("examples/hello/app.yaml"))
+            .unwrap()
+            .lines()
+            .eq(comity_live::HELLO.lines())
+    );
+}

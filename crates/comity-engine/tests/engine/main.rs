@@ -8,6 +8,8 @@ mod codebook;
 mod guard;
 mod idle;
 mod interruption;
+mod live_inputs;
+mod operator;
 mod properties;
 mod random_script;
 mod reactive;

@@ -97,12 +97,10 @@ pub(crate) fn listen(address: IpAddr, port: Option<u16>, usual: u16) -> Result<T
 /// Serves in the background, on the runtime that has been entered.
 pub(crate) fn serve(api: &Arc<Api>, local: TcpListener, secure: Option<(TcpListener, RustlsConfig)>) -> io::Result<()> {
     let service = |door: access::Door| router(api).layer(Extension(door)).into_make_service();
-    let server = axum_server::from_tcp(local)?.http1_only().acceptor(NoDelayAcceptor);
+    let server = axum_server::from_tcp(local)?.acceptor(NoDelayAcceptor);
     tokio::spawn(server.serve(service(access::Door::Loopback)));
     if let Some((listener, config)) = secure {
-        let server = axum_server::from_tcp(listener)?
-            .http1_only()
-            .acceptor(RustlsAcceptor::new(config).acceptor(NoDelayAcceptor));
+        let server = axum_server::from_tcp(listener)?.acceptor(RustlsAcceptor::new(config).acceptor(NoDelayAcceptor));
         tokio::spawn(server.serve(service(access::Door::Network)));
     }
     Ok(())

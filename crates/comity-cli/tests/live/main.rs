@@ -1,0 +1,9 @@
+//! `comity run`, in real time and over loopback. Tests wait for what must happen, and never time the machine.
+
+mod access;
+mod drivers;
+mod editing;
+mod frames;
+mod harness;
+mod running;
+mod sockets;
