@@ -1,6 +1,6 @@
 // The people and objects round a robot, as simple figures.
 
-import { Group, Mesh, MeshBasicMaterial, MeshStandardMaterial, type Raycaster, RingGeometry, Vector3 } from "three";
+import { Group, Mesh, MeshBasicMaterial, MeshPhongMaterial, type Raycaster, RingGeometry, Vector3 } from "three";
 import type { Shape, Vector } from "../api/types";
 import { dispose } from "./disposal";
 import { geometryOf } from "./geometry";
@@ -56,17 +56,13 @@ export class Figures {
     return true;
   }
 
-  /** Hides the people who would block the view within `width` of the subject. With no width, all are shown. */
-  clearView(camera: Vector3, subject: Vector3, width: number | null): void {
+  /** A close view leaves out the people who would loom in front of its subject. */
+  clearView(camera: Vector3, subject: Vector3, isClose: boolean): void {
     const sight = subject.clone().sub(camera).setZ(0);
     for (const { model, top, isPerson } of this.all) {
-      model.visible = true;
-      if (!isPerson || width === null) continue;
-      const offset = model.position.clone().sub(camera).setZ(0);
-      const along = offset.dot(sight) / sight.lengthSq();
-      const aside = offset.addScaledVector(sight, -along).length();
-      const isBelowSight = top.z < camera.z + along * (subject.z - camera.z) - along * width;
-      model.visible = isBelowSight || along > 1 || along < -0.5 || aside > 0.3 + Math.max(0, along) * width;
+      const along = model.position.clone().sub(camera).dot(sight) / sight.lengthSq();
+      const isFarBelow = camera.z > 2.5 * top.z;
+      model.visible = !isPerson || !isClose || isFarBelow || along > 0.85;
     }
   }
 
@@ -91,12 +87,13 @@ export class Figures {
 function person(color: string): Mesh[] {
   const sides = [1, -1].flatMap((side) => [
     piece("capsule", [0.14, 0.14, 0.92], [0, 0.085 * side, 0.46], color),
-    piece("capsule", [0.09, 0.09, 0.62], [0, 0.225 * side, 1.1], color),
+    piece("capsule", [0.09, 0.09, 0.6], [0, 0.195 * side, 1.07], color),
     piece("sphere", [0.02, 0.026, 0.034], [0.094, 0.04 * side, EYES], "#1b2028"),
   ]);
   return [
     piece("sphere", [0.21, 0.2, 0.24], [0, 0, EYES], color),
-    piece("capsule", [0.22, 0.36, 0.72], [0, 0, 1.11], color),
+    piece("capsule", [0.22, 0.33, 0.72], [0, 0, 1.11], color),
+    piece("sphere", [0.17, 0.47, 0.2], [0, 0, 1.33], color),
     ...sides,
   ];
 }
@@ -109,7 +106,7 @@ function object(color: string): Mesh[] {
 }
 
 function piece(shape: Shape["shape"], size: Vector, position: Vector, color: string): Mesh {
-  const mesh = new Mesh(geometryOf({ shape, size }), new MeshStandardMaterial({ color, roughness: 0.8 }));
+  const mesh = new Mesh(geometryOf({ shape, size }), new MeshPhongMaterial({ color }));
   mesh.position.fromArray(position);
   return mesh;
 }

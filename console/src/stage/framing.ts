@@ -54,8 +54,8 @@ export function roomShot(rig: Rig, { base: [x, y], people, objects }: Scene): Sh
     if (Math.hypot(point.x - x, point.y - y) > 12) continue;
     subject.union(new Box3(point, point.clone()).expandByScalar(0.3));
   }
-  subject.min.z = 0;
-  return { subject, azimuth: -0.85, elevation: 0.5 };
+  subject.expandByScalar(0.15).min.z = -0.7;
+  return { subject, azimuth: -1.05, elevation: 0.5 };
 }
 
 /** `margin` is a share of the longest side. */

@@ -3,11 +3,13 @@
 import { type BufferGeometry, LatheGeometry, SphereGeometry, Vector2 } from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import type { Shape, Vector } from "../api/types";
+import { isPlain } from "./quality";
 
 export function geometryOf({ shape, size }: Pick<Shape, "shape" | "size">): BufferGeometry {
   const [x, y, z] = size;
   const largest = Math.max(...size);
-  const sides = largest < 0.015 ? 12 : Math.max(x, y) < 0.08 ? 28 : 48;
+  const [few, some, many] = isPlain() ? [8, 16, 28] : [12, 28, 48];
+  const sides = largest < 0.015 ? few : Math.max(x, y) < 0.08 ? some : many;
   if (shape === "box") return roundedBox(size);
   if (shape === "sphere") return new SphereGeometry(0.5, sides, sides / 2).rotateX(Math.PI / 2).scale(x, y, z);
 

@@ -1,6 +1,6 @@
 // A body's lights: their colour, their pattern, and the halo round them.
 
-import { Box3, BufferAttribute, Color, MeshStandardMaterial, Sprite, SpriteMaterial, Vector3 } from "three";
+import { Box3, BufferAttribute, Color, MeshPhongMaterial, Sprite, SpriteMaterial, Vector3 } from "three";
 import type { Rig } from "./rig";
 import type { Scene } from "./scene";
 import { softSpot } from "./sprites";
@@ -19,7 +19,7 @@ const BRIGHTNESS = `
 `;
 
 export class Glow {
-  private readonly lamp = new MeshStandardMaterial({ color: UNLIT, roughness: 0.35, toneMapped: false });
+  private readonly lamp = new MeshPhongMaterial({ color: UNLIT, toneMapped: false });
   private readonly halo = new SpriteMaterial({ map: softSpot(), depthWrite: false, toneMapped: false, opacity: 0 });
   /** Whether it sweeps, whether it spins, and the angle that either has come to. */
   private readonly beam = { value: new Vector3() };

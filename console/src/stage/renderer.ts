@@ -2,8 +2,10 @@
 // Each picture is drawn there and copied to its view's own canvas.
 
 import { type Camera, NeutralToneMapping, type Scene, WebGLRenderer } from "three";
+import { isPlain } from "./quality";
 
 let renderer: WebGLRenderer | null | undefined;
+let lastPicture: WebGLSync | null = null;
 const sizes = new Map<HTMLCanvasElement, [width: number, height: number]>();
 
 /** Goes up when the browser gives back a context that it took, and every view must be drawn again. */
@@ -12,11 +14,11 @@ export let restorations = 0;
 export function hasWebGl(): boolean {
   if (renderer === undefined) {
     const canvas = document.createElement("canvas");
-    const context = canvas.getContext("webgl2", { antialias: true, alpha: true });
+    const context = canvas.getContext("webgl2", { antialias: !isPlain(), alpha: true });
     renderer = context && new WebGLRenderer({ canvas, context, alpha: true });
     if (renderer) {
       renderer.toneMapping = NeutralToneMapping;
-      renderer.shadowMap.enabled = true;
+      renderer.shadowMap.enabled = !isPlain();
       renderer.setClearColor(0, 0);
       canvas.addEventListener("webglcontextrestored", () => restorations++);
     }
@@ -38,6 +40,20 @@ export function draw(world: Scene, camera: Camera, onto: HTMLCanvasElement): voi
   const pen = onto.getContext("2d");
   pen?.clearRect(0, 0, width, height);
   pen?.drawImage(buffer, 0, 0, width, height, 0, 0, width, height);
+  const context = renderer.getContext() as WebGL2RenderingContext;
+  context.deleteSync(lastPicture);
+  lastPicture = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  context.flush();
+}
+
+/** Whether the last picture is still being worked on, out of this thread's sight. */
+export function isDrawing(): boolean {
+  const context = renderer?.getContext() as WebGL2RenderingContext | undefined;
+  if (!context || !lastPicture) return false;
+  if (context.getSyncParameter(lastPicture, context.SYNC_STATUS) === context.UNSIGNALED) return true;
+  context.deleteSync(lastPicture);
+  lastPicture = null;
+  return false;
 }
 
 export function forget(canvas: HTMLCanvasElement): void {

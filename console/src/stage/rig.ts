@@ -1,6 +1,6 @@
 // A body as a tree of meshes, which takes a pose.
 
-import { Box3, Color, Group, Mesh, MeshStandardMaterial, type Object3D, Vector3 } from "three";
+import { Box3, Color, Group, Mesh, MeshPhongMaterial, type Object3D, Vector3 } from "three";
 import type { Body, FloorPose, Joint, Mount, Shape } from "../api/types";
 import { geometryOf } from "./geometry";
 import { MOST_FEET, settle } from "./stance";
@@ -99,8 +99,10 @@ function placeOf(object: Object3D): Vector3 {
 }
 
 /** A body file gives only colours. Near black and pure white are most often eyes and glass, so they shine. */
-function paint(color: string): MeshStandardMaterial {
+function paint(color: string): MeshPhongMaterial {
   const { r, g, b } = new Color(color);
   const isGlossy = Math.max(r, g, b) < 0.014 || Math.min(r, g, b) > 0.99;
-  return new MeshStandardMaterial({ color, roughness: isGlossy ? 0.22 : 0.55 });
+  return new MeshPhongMaterial(
+    isGlossy ? { color, specular: "#555555", shininess: 160 } : { color, specular: "#303030", shininess: 22 },
+  );
 }

@@ -114,7 +114,7 @@ export function steer(picture: HTMLElement, view: View, wishes: () => Wishes): (
     } else if (arrow) view.orbit.turn(arrow[0] * STEP, arrow[1] * STEP);
     else if (zoom) view.orbit.zoom(zoom);
     else if (event.key === "Home") view.orbit.frame(view.orbit.framing);
-    else if (event.key === "Enter") {
+    else if (event.key === "Enter" || (event.key === " " && labelled !== undefined)) {
       const spot = view.labels().find(({ id }) => id === labelled) ?? { x: 0.5, y: 0.5 };
       wishes().onPick?.(labelled ?? view.viewer(), spot);
     } else return;

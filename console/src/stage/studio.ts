@@ -13,6 +13,7 @@ import {
   Vector3,
 } from "three";
 import type { FloorPose } from "../api/types";
+import { isPlain } from "./quality";
 import type { Rig } from "./rig";
 import { softSpot } from "./sprites";
 
@@ -69,6 +70,7 @@ export class Studio {
     const floor = new Mesh(new CircleGeometry(FLOOR_RADIUS, 24), grid);
     const shade = new Mesh(new CircleGeometry(2.2 * reach, 16), new ShadowMaterial({ ...flat, opacity: 0.3 }));
     shade.receiveShadow = true;
+    shade.visible = !isPlain();
     this.contact = new Mesh(
       new PlaneGeometry(2.1 * size.x, 2.1 * size.y),
       new MeshBasicMaterial({ ...flat, map: softSpot(), color: "black", opacity: 0.6 }),

@@ -8,6 +8,7 @@ import { Figures } from "./figures";
 import { Gait } from "./gait";
 import { Glow } from "./glow";
 import { Orbit } from "./orbit";
+import { isPlain } from "./quality";
 import { draw, forget, restorations } from "./renderer";
 import { Rig } from "./rig";
 import { Ripples } from "./ripples";
@@ -16,6 +17,7 @@ import { Studio } from "./studio";
 
 /** A full tablet screen at its own density is more than its graphics can shade smoothly. */
 const MOST_PIXELS = 2.2e6;
+const MOST_PLAIN_PIXELS = 5e5;
 /** Metres. A nearer target would say more about where the eyes are than about which way to look. */
 const NEAREST_LOOK = 1.5;
 
@@ -58,7 +60,11 @@ export class View {
 
   /** The size is in CSS pixels. Answers whether a new picture was drawn. */
   show(scene: Scene, width: number, height: number, elapsed: number): boolean {
-    const density = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (width * height)));
+    const density = Math.min(
+      devicePixelRatio,
+      2,
+      Math.sqrt((isPlain() ? MOST_PLAIN_PIXELS : MOST_PIXELS) / (width * height)),
+    );
     const size = { width: Math.ceil(width * density), height: Math.ceil(height * density) };
     const steps = this.gait.steps(scene);
     const pose = [...scene.joints, ...scene.base, ...steps].map((value) => Math.round(value * 4000));
@@ -78,7 +84,7 @@ export class View {
 
     const { camera, target, framing, azimuth } = this.orbit;
     this.studio.follow(scene.base, azimuth);
-    this.figures.clearView(camera.position, target, framing === "room" ? null : this.rig.bounds.max.y);
+    this.figures.clearView(camera.position, target, framing !== "room");
     if (this.canvas.width !== size.width || this.canvas.height !== size.height) Object.assign(this.canvas, size);
     draw(this.world, camera, this.canvas);
     return true;
