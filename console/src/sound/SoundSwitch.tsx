@@ -4,19 +4,19 @@ import type { JSX } from "preact";
 import { canOperate, state } from "../link/robot";
 import { Icon } from "../shell/Icon";
 import "./sound.css";
-import { awaitsGesture, chooseSound, isSpeaker } from "./speaker";
+import { awaitsGesture, chooseSound, playsHere } from "./speaker";
 
 export function SoundSwitch(): JSX.Element {
   const player = state.value?.sound ?? null;
-  const isHere = isSpeaker.value && player === "browser";
+  const isHere = playsHere.value;
   return (
     <button
       type="button"
       class="sound-switch with-icon"
-      aria-pressed={isSpeaker.value}
+      aria-pressed={isHere}
       disabled={!canOperate.value}
-      title={isSpeaker.value ? "Stop playing the robot's sound here" : "Play the robot's sound in this browser"}
-      onClick={() => chooseSound(!isSpeaker.value)}
+      title={isHere ? "Stop playing the robot's sound here" : "Play the robot's sound in this browser"}
+      onClick={() => chooseSound(!isHere)}
     >
       <Icon name={player === null ? "muted" : "sound"} />
       <span class="label">{isHere ? "Sound here" : whereItPlays(player)}</span>

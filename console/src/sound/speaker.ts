@@ -8,6 +8,7 @@ import { AudioDriver } from "./driver";
 
 const CHOICE_KEY = "comity-sound";
 const REATTACH_MS = 1000;
+const TAKE_BACK_MS = 300;
 
 /** What the user chose in this tab. With no choice, it plays only for a robot that would otherwise be mute. */
 const choice = signal(sessionStorage.getItem(CHOICE_KEY));
@@ -16,10 +17,19 @@ const runningContext = signal<AudioContext | null>(null);
 const attempt = signal(0);
 const isLinked = computed(() => status.value === "live" || status.value === "stalled");
 
+const isMute = computed(() => state.value?.sound === null);
+const browsers = computed(() => state.value?.drivers.filter(({ name }) => name === "browser").length ?? 0);
+/** How many browsers attached before this one and are still there, as far as their number tells. */
+const earlierBrowsers = signal(0);
+
 export const isSpeaker = signal(false);
+/** Of the browsers that are attached, the last to attach gets the sound. */
+export const playsHere = computed(
+  () => isSpeaker.value && state.value?.sound === "browser" && browsers.value <= earlierBrowsers.value + 1,
+);
 /** The next click or key press will turn the sound on. */
 export const awaitsGesture = computed(() => {
-  const isOffered = choice.value === null ? isWanted.value || state.value?.sound === null : choice.value === "on";
+  const isOffered = choice.value === null ? isMute.value : choice.value === "on";
   return isOffered && canOperate.value && isConnected.value && !(isWanted.value && runningContext.value);
 });
 
@@ -30,18 +40,29 @@ let driver: AudioDriver | undefined;
 export function chooseSound(isOn: boolean): void {
   choice.value = isOn ? "on" : "off";
   sessionStorage.setItem(CHOICE_KEY, choice.value);
-  if (isOn) wake();
-  else isWanted.value = false;
+  const wasAttached = isSpeaker.value;
+  isWanted.value = false;
+  if (!isOn) return;
+  // To take the sound back it attaches anew, after a pause in which the other browsers see it go.
+  if (wasAttached) setTimeout(wake, TAKE_BACK_MS);
+  else wake();
 }
 
 export function startSpeaker(): void {
   // Browsers differ in which of these lets a page play.
   for (const gesture of ["pointerdown", "pointerup", "keydown"]) addEventListener(gesture, wakeOnGesture, true);
   stopsAsked.subscribe(() => driver?.silence());
+  browsers.subscribe((count) => {
+    const others = count - (isSpeaker.peek() ? 1 : 0);
+    earlierBrowsers.value = Math.max(0, Math.min(earlierBrowsers.peek(), others));
+  });
   effect(() => {
     const running = runningContext.value;
     void attempt.value;
     if (!running || !isWanted.value || !isLinked.value || !canOperate.value) return;
+    // Unasked, it waits its turn. Only then is `isMute` followed, or its own attaching would undo it.
+    if (choice.peek() === null && !isMute.peek()) return void isMute.value;
+    earlierBrowsers.value = browsers.peek();
     const attached = (driver = attach(running));
     return () => {
       attached.close();

@@ -1,0 +1,107 @@
+// A gamepad, which stands in for the browser's own.
+
+import type { Page } from "@playwright/test";
+import { expect, test } from "./fixtures";
+import { button, endedRows, expectState, headYaw, notice, overhear, pose } from "./operator";
+import { Proxy } from "./proxy";
+
+declare const pad: { axes: number[]; buttons: { pressed: boolean }[] };
+
+const BACK = 8;
+
+test.use({ webgl: false });
+
+test.beforeEach(({ page }) =>
+  page.addInitScript(() => {
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
+    const stub = { connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons };
+    Object.assign(window, { pad: stub });
+    navigator.getGamepads = () => [null, stub as unknown as Gamepad];
+  }),
+);
+
+async function hold(page: Page, index: number): Promise<void> {
+  await page.evaluate((pressed) => (pad.buttons[pressed] = { pressed: true }), index);
+}
+
+async function push(page: Page, axes: number[]): Promise<void> {
+  await page.getByText("Gamepad ready").waitFor();
+  await page.evaluate((pushed) => (pad.axes = pushed), axes);
+}
+
+test("a held button presses the app's button once, and Back stops the robot on any page", async ({
+  page,
+  open,
+  robot,
+}) => {
+  const sent = overhear(page);
+  await open();
+  await button(page, "Hello").getByText("A", { exact: true }).waitFor();
+  await hold(page, 0);
+  await expect(endedRows(page)).toHaveText([/Done.*Hello/]);
+  expect(sent.frames()).toHaveLength(1);
+
+  await page.getByRole("link", { name: "Traces" }).click();
+  await hold(page, BACK);
+  await expectState(robot).toMatchObject({ stopped: true });
+});
+
+test("the right stick steers the gaze, and gives it back afterwards", async ({ open, robot }) => {
+  const page = await open();
+  await push(page, [0, 0, 1, 0]);
+  await expect.poll(() => headYaw(page, robot)).toBeGreaterThan(0.6);
+  await expectState(robot).toMatchObject({ held: ["gaze"] });
+  await push(page, [0, 0, -1, 0]);
+  await expect.poll(() => headYaw(page, robot)).toBeLessThan(-0.6);
+
+  await push(page, [0.05, 0, 0.1, -0.1]);
+  await expectState(robot).toEqual(expect.objectContaining({ held: [], objects: {} }));
+  await expect.poll(() => headYaw(page, robot)).toBeGreaterThan(-0.3);
+});
+
+test.describe("on a body with a base", () => {
+  test.use({ bodyName: "mobile" });
+
+  test("the left stick drives forward, back and round", async ({ open, robot }) => {
+    const page = await open();
+    const base = async (axis: 0 | 2) => (await pose(page, robot)).base[axis];
+    await push(page, [0, -1, 0, 0]);
+    await expect.poll(() => base(0)).toBeGreaterThan(1.5);
+    await push(page, [0, 1, 0, 0]);
+    await expect.poll(() => base(0)).toBeLessThan(0.5);
+    expect(Math.abs(await base(2))).toBeLessThan(0.2);
+    await push(page, [-1, 0, 0, 0]);
+    await expect.poll(() => base(2), { intervals: [100] }).toBeGreaterThan(1);
+
+    await push(page, [0, 0, 0, 0]);
+    await expectState(robot).toMatchObject({ open_requests: 0 });
+    await expect(endedRows(page)).toHaveCount(0);
+  });
+
+  test("the base stops when the link stalls, and waits for the stick to be let go", async ({
+    page,
+    context,
+    robot,
+  }) => {
+    const link = new Proxy();
+    await link.start(robot.url);
+    const onlooker = await context.newPage();
+    await onlooker.goto(`${robot.url}/api/health`);
+    const distance = async () => (await pose(onlooker, robot)).base[0];
+    await page.goto(`${link.url}/#token=${robot.token}`);
+    await page.locator("[data-link=live]").waitFor();
+    await page.waitForTimeout(200);
+    await push(page, [0, -1, 0, 0]);
+    await expect.poll(distance).toBeGreaterThan(0.3);
+
+    link.stall("up", "down");
+    await expect(notice(page, "The link is lost")).toBeVisible();
+    await expectState(robot).toMatchObject({ open_requests: 0 });
+    const stoppedAt = await distance();
+    link.resume();
+    await page.locator("[data-link=live]").waitFor();
+    await page.waitForTimeout(1500);
+    expect(await distance()).toBeCloseTo(stoppedAt, 1);
+    link.close();
+  });
+});

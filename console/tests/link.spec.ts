@@ -1,0 +1,102 @@
+// A link that stalls, drops and comes back (field fault L1).
+
+import { test as base, expect } from "./fixtures";
+import { button, ending, expectState, feedback, messages, notice, overhear, speak } from "./operator";
+import { Proxy } from "./proxy";
+
+const test = base.extend<{ link: Proxy; sent: ReturnType<typeof overhear> }>({
+  sent: ({ page }, use) => use(overhear(page)),
+  link: async ({ page, robot, sent }, use) => {
+    const link = new Proxy();
+    await link.start(robot.url);
+    await page.goto(`${link.url}/#token=${robot.token}`);
+    await expect(page.getByRole("status", { name: "Link" })).toHaveText("Live");
+    await button(page, "Hello").waitFor();
+    expect(sent.frames()).toEqual([]);
+    await use(link);
+    link.close();
+  },
+});
+
+test.use({ webgl: false });
+
+test("a click in flight when the link stalls for ten seconds is neither doubled nor run late", async ({
+  page,
+  robot,
+  link,
+  sent,
+}) => {
+  link.stall("up", "down");
+  const banner = expect(notice(page, "The link has stalled")).toBeVisible({ timeout: 2000 });
+  await page.keyboard.press("h");
+  await banner;
+
+  await button(page, "Goodbye").click();
+  await expect(messages(page)).toContainText("“Goodbye” was not sent");
+  await page.waitForTimeout(9000);
+  await expect(notice(page, "The link is lost")).toBeVisible();
+  link.resume();
+
+  await expect(messages(page)).toContainText("“Hello” was not run");
+  await expect(notice(page, "The link")).toBeHidden();
+  expect(sent.frames()).toHaveLength(1);
+  await expect(feedback(robot, sent.frames()[0].id)).rejects.toThrow("404");
+
+  await button(page, "Yes").click();
+  await expect.poll(() => sent.frames()).toHaveLength(2);
+  expect((await ending(robot, sent.frames()[1].id)).type).toBe("ActionSucceededHIF");
+});
+
+test("a line that a short stall held up is refused as late, and comes back to the field", async ({
+  page,
+  robot,
+  link,
+  sent,
+}) => {
+  await page.getByLabel("Text to speak").fill("Better never than late.");
+  link.stall("up");
+  await page.keyboard.press("Enter");
+  await page.waitForTimeout(2500);
+  link.resume();
+
+  await expect(messages(page)).toContainText("“Better never than late.” was not run");
+  await expect(page.getByLabel("Text to speak")).toHaveValue("Better never than late.");
+  await expect(feedback(robot, sent.frames()[0].id)).rejects.toThrow("404");
+});
+
+test("a click whose answer was lost runs once, and the operator is told so", async ({ page, robot, link, sent }) => {
+  link.stall("down");
+  await page.keyboard.press("1");
+  await expect(notice(page, "The link is lost")).toBeVisible();
+  link.resume();
+
+  await expect(messages(page)).toContainText("“Joy” arrived in time");
+  expect(sent.frames()).toHaveLength(1);
+  expect((await ending(robot, sent.frames()[0].id)).type).toBe("ActionSucceededHIF");
+});
+
+test("a stop on a dead link says that it is not confirmed, and still applies when the link returns", async ({
+  page,
+  robot,
+  link,
+}) => {
+  link.stall("up", "down");
+  await page.keyboard.press("Escape");
+  await expect(notice(page, "The stop is not confirmed")).toBeVisible();
+  await expect(notice(page, "The link is lost")).toBeVisible();
+  link.resume();
+
+  await expectState(robot).toMatchObject({ stopped: true });
+  await expect(notice(page, "The robot is stopped")).toBeVisible();
+  await expect(notice(page, "The stop is not confirmed")).toBeHidden();
+});
+
+test("the page says when the robot has shut down, and keeps a line that it cannot send", async ({ open, robot }) => {
+  const page = await open();
+  await robot.shutDown();
+  await expect(notice(page, "The robot has shut down")).toBeVisible();
+
+  await speak(page, "Is anyone there?");
+  await expect(messages(page)).toContainText("was not sent");
+  await expect(page.getByLabel("Text to speak")).toHaveValue("Is anyone there?");
+});
