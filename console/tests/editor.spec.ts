@@ -191,3 +191,13 @@ test("a built-in wave can be opened on another body and mirrored to the other ar
   await expect(field(page, "arm.left.elbow")).toHaveValue(elbow);
   await expect(field(page, "arm.right.elbow")).toHaveValue("0");
 });
+
+test("a watcher may preview, but neither saves nor opens traces", async ({ page, robot }) => {
+  await page.goto(`${robot.url}/editor#token=${robot.watchToken}`);
+  await field(page, "head.yaw").fill("25");
+  await button(page, "Preview on").click();
+  await expect(stage(page)).toContainText("emys played");
+  await expect(button(page, "Save")).toBeDisabled();
+  await page.getByRole("link", { name: "Traces" }).click();
+  await expect(page.getByRole("heading", { name: "Traces are for operators" })).toBeVisible();
+});

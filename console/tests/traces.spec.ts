@@ -39,7 +39,7 @@ test("scrubbing shows the caption and the pose of that time", async ({ open }) =
   await openScript(page);
   const captions = page.locator(".captions");
 
-  await scrubber(page).fill("0.5");
+  await scrubber(page).fill("9.5");
   const atRest = await stillPicture(page);
   await scrubber(page).fill("0.9");
   await expect(captions).toHaveCount(0);
@@ -52,7 +52,7 @@ test("scrubbing shows the caption and the pose of that time", async ({ open }) =
   await scrubber(page).fill("6");
   await expect(captions).toHaveCount(0);
   expect(await stillPicture(page)).not.toBe(atRest);
-  await scrubber(page).fill("0.5");
+  await scrubber(page).fill("9.5");
   await expect.poll(async () => (await stillPicture(page)) === atRest).toBe(true);
 });
 
@@ -132,4 +132,23 @@ test("a file that is no trace is refused, and a dropped one that was cut short s
   await drop("torn.mcap", whole.subarray(0, Math.floor(whole.length * 0.6)));
   await expect(page.getByRole("heading", { name: "torn.mcap" })).toBeVisible();
   await expect(page.getByText("Cut short")).toBeVisible();
+});
+
+test("the timeline zooms and is dragged along, and a drag chooses nothing", async ({ open }) => {
+  const page = await open("/traces");
+  await openScript(page);
+  const look = page.getByRole("button", { name: /^Gaze: look at ada/ });
+  const box = async () => (await look.boundingBox()) ?? { x: NaN, y: NaN, width: NaN };
+  const whole = await box();
+
+  await page.getByRole("button", { name: "Zoom in" }).click();
+  await expect.poll(async () => (await box()).width / whole.width).toBeCloseTo(1.6, 1);
+  const { x, y } = await box();
+  await page.mouse.move(x + 20, y + 8);
+  await page.mouse.down();
+  await page.mouse.move(x - 180, y + 8, { steps: 4 });
+  await page.mouse.up();
+  await expect.poll(async () => (await box()).x - x).toBeCloseTo(-200, -1);
+  await expect(explanation(page)).toHaveCount(0);
+  expect(await timeOf(page)).toBe(0);
 });

@@ -27,7 +27,7 @@ export interface Notice {
 export class EditorActions {
   readonly notice = signal<Notice | null>(null);
   readonly showing = signal<Showing | null>(null);
-  readonly isBusy = signal(false);
+  private latestPreview = 0;
 
   constructor(private readonly draft: Draft) {}
 
@@ -47,16 +47,18 @@ export class EditorActions {
     return this.attempt(`${name} cannot be loaded`, async () => {
       const body = await fetchBody(name);
       const before = this.draft.gesture.value;
-      const gesture = movedTo(body, name, before);
-      const lost = movedRoles(before.keys).filter((role) => !movedRoles(gesture.keys).includes(role));
+      const kept = movedRoles(movedTo(body, name, before).keys);
+      const lost = movedRoles(before.keys).filter((role) => !kept.includes(role));
       const move = (): void => {
+        const gesture = movedTo(body, name, this.draft.gesture.value);
         // Looking at a gesture on another body is no work that could be lost.
         if (this.draft.isUnsaved.value) this.draft.edit(gesture);
         else this.draft.replace({ name: this.draft.name.value, gesture }, this.draft.selected.value);
       };
       if (lost.length === 0 || !this.draft.isUnsaved.value) move();
       if (lost.length === 0) return;
-      const text = `${name} cannot move ${lost.slice(0, 4).join(", ")}${lost.length > 4 ? ` and ${lost.length - 4} more` : ""}.`;
+      const more = lost.length > 4 ? ` and ${lost.length - 4} more` : "";
+      const text = `${name} cannot move ${lost.slice(0, 4).join(", ")}${more}.`;
       const confirm = this.draft.isUnsaved.value ? { label: "Drop them", act: move } : undefined;
       this.notice.value = { tone: "warning", text: confirm ? text : `${text} They are left out.`, confirm };
     });
@@ -68,8 +70,9 @@ export class EditorActions {
       const name = NAME.test(typed) ? typed : UNNAMED;
       const frames = [{ type: "StyledGestureHIF", id: "preview", properties: { gesture: name } }];
       const rehearsal: Rehearsal = { body, frames, gestures: { [name]: gesture }, sound: true };
+      const serial = ++this.latestPreview;
       const recording = await call<Recording>("POST", "rehearsals", rehearsal);
-      this.showing.value = { gesture: this.draft.gesture.value, recording };
+      if (serial === this.latestPreview) this.showing.value = { gesture, recording };
     });
   }
 
@@ -119,16 +122,13 @@ export class EditorActions {
   }
 
   private async attempt(failure: string, act: () => Promise<void>): Promise<void> {
-    if (this.isBusy.value) return;
-    [this.notice.value, this.isBusy.value] = [null, true];
+    this.notice.value = null;
     try {
       await act();
     } catch (error) {
       const isSilent = error instanceof TypeError;
       const why = isSilent ? "the robot does not answer" : (error as Error).message.replace(/\.$/, "");
       this.notice.value = { tone: "error", text: `${failure}: ${why}.` };
-    } finally {
-      this.isBusy.value = false;
     }
   }
 }

@@ -118,7 +118,7 @@ export class Draft {
 
 let draft: Draft | undefined;
 
-/** It outlives a visit to another page. Apps share it, so that one begun in the built-in app can be saved in another. */
+/** It outlives the page. Apps share it, so that one begun in the built-in app can be saved in another. */
 export function theDraft(body: string): Draft {
   return (draft ??= new Draft(body));
 }

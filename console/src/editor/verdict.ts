@@ -14,7 +14,7 @@ export function verdictOf(frames: readonly OutputFrame[], body: string): Verdict
   const started = frames.find((frame) => frame.properties.plan);
   const ending = frames.find(outcomeOf);
   const outcome = ending && outcomeOf(ending);
-  if (!ending || !outcome) return { text: started ? `Playing on ${body}…` : `Waiting for ${body}…`, isTrouble: false };
+  if (!ending || !outcome) return { text: `${started ? "Playing on" : "Waiting for"} ${body}…`, isTrouble: false };
   const { realization, detail, reason } = ending.properties;
   if (outcome !== "succeeded") {
     const why = detail ?? reason?.replaceAll("_", " ");
@@ -25,7 +25,8 @@ export function verdictOf(frames: readonly OutputFrame[], body: string): Verdict
   const limited = frames.flatMap(({ type, properties }) => {
     return type === "LimitReachedHIF" ? [(properties as { joint?: string }).joint] : [];
   });
-  const played = `${body} played ${realization} in ${since(ending)}${stroke ? `, with the stroke at ${since(stroke)}` : ""}.`;
+  const peak = stroke ? `, with the stroke at ${since(stroke)}` : "";
+  const played = `${body} played ${realization} in ${since(ending)}${peak}.`;
   const guarded = limited.length ? ` The guard held back ${limited.join(", ")}.` : "";
   return { text: played + guarded, isTrouble: limited.length > 0 };
 }

@@ -122,6 +122,7 @@ export function Traces(): JSX.Element {
 
 function Player({ name, isGrowing, recording, onReload }: Opened & { onReload: () => void }): JSX.Element {
   const { body, start, end, cut_short: isCutShort, stories } = recording;
+  const requests = stories.length === 1 ? "1 request" : `${stories.length} requests`;
   const time = useSignal(start);
   const playing = useSignal(false);
   return (
@@ -130,7 +131,7 @@ function Player({ name, isGrowing, recording, onReload }: Opened & { onReload: (
         <header>
           <h3 title={name}>{name}</h3>
           <span class="muted">
-            {body.name} · {clockTime(end - start, 0)} · {stories.length} {stories.length === 1 ? "request" : "requests"}
+            {body.name} · {clockTime(end - start, 0)} · {requests}
           </span>
           {isGrowing && <button onClick={onReload}>Load the latest</button>}
           {isCutShort && !isGrowing && (

@@ -9,6 +9,8 @@ import type { Placed } from "./layout";
 
 /** Pixels a second under which the marks of words run together. */
 const SCALE_FOR_WORDS = 20;
+/** Pixels. */
+const ROOM_FOR_LABEL = 30;
 
 interface Props {
   placed: Placed;
@@ -52,7 +54,7 @@ export function BarButton({ placed, range, scale, isChosen, isTabStop, onChoose,
       <span class="bar-label">
         {isEnded && !bar.isAccent && (status !== "succeeded" || isQueued) && <Icon name={status} />}
         {bar.color && <i class="bar-swatch" style={{ backgroundColor: bar.color }} />}
-        <span>{label}</span>
+        {(right - bar.from) * scale >= ROOM_FOR_LABEL && <span>{label}</span>}
       </span>
     </button>
   );

@@ -7,7 +7,7 @@ import { clockTime } from "../recording/clock";
 import { BarButton } from "./BarButton";
 import { type Bar, QUEUE } from "./bars";
 import { channelName } from "./labels";
-import { layOut, nearest, neighbour } from "./layout";
+import { fitInto, layOut, nearest, neighbour } from "./layout";
 import { listenForPanning } from "./panning";
 import type { Stretch } from "./requests";
 import type { Viewport } from "./viewport";
@@ -86,10 +86,7 @@ export function Lanes({ bars, stops, view, time, chosen, onChoose, onSeek }: Pro
     const inRange = placed.filter(({ bar, right }) => right > range[0] && bar.from < range[1]);
     const isNear = placed.some(({ bar, right }) => right > range[0] - span && bar.from < range[1] + span);
     const mostRows = view.isLive && channel === QUEUE ? MOST_LIVE_QUEUE_ROWS : MOST_ROWS;
-    // The last row makes way for a bar that the keyboard has reached in a crowd.
-    const shown = inRange
-      .filter(({ bar, row }) => row < mostRows || bar.key === focused.value)
-      .map((each) => ({ ...each, row: Math.min(each.row, mostRows - 1) }));
+    const shown = fitInto(mostRows, inRange, focused.value, scale);
     const rows = shown.reduce((most, { row }) => Math.max(most, row + 1), 1);
     return isNear || !view.isLive ? [{ channel, shown, rows, hidden: inRange.length - shown.length }] : [];
   });

@@ -14,7 +14,7 @@ import { Viewport } from "./viewport";
 const REDRAW_EVERY = 125;
 const STORY_EVERY = 500;
 const EMPTY =
-  "Whatever the robot is asked to do appears here, channel by channel. Choose an action to see why it played as it did.";
+  "Whatever the robot is asked to do appears here, channel by channel. Choose an action to see its explanation.";
 
 export function LiveTimeline(): JSX.Element {
   // Another run has other times and other requests.

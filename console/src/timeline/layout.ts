@@ -40,6 +40,17 @@ export function layOut(bars: readonly Bar[], pixelsPerSecond: number): Lane[] {
   return [...lanes.values()].sort((a, b) => rank(a.channel) - rank(b.channel) || a.channel.localeCompare(b.channel));
 }
 
+/** Those of a lane's bars that its rows can hold. The one that has the focus is always among them. */
+export function fitInto(rows: number, placed: Placed[], focused: string | null, pixelsPerSecond: number): Placed[] {
+  if (placed.every(({ row }) => row < rows)) return placed;
+  // In a crowd, a wait that is over matters least.
+  const pressing = placed.map(({ bar }) => bar).filter((bar) => bar.status !== "waited" || bar.key === focused);
+  const hasOthers = pressing.some((bar) => bar.status !== "waited");
+  return ((hasOthers && layOut(pressing, pixelsPerSecond)[0]?.placed) || placed)
+    .filter(({ bar, row }) => row < rows || bar.key === focused)
+    .map((each) => ({ ...each, row: Math.min(each.row, rows - 1) }));
+}
+
 function narrowest({ channel, status, isAccent }: Bar): number {
   if (channel === QUEUE && status !== "waited") return NARROWEST_QUEUED;
   return channel === "sound" && isAccent ? NARROWEST_SOUND : NARROWEST;
