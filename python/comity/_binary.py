@@ -22,5 +22,7 @@ def _installed_with_package() -> str | None:
         files = metadata.files("comity") or []
     except metadata.PackageNotFoundError:
         return None
+    # A wheel that carries libraries keeps the binary in this folder. Its launcher script fails under `--user`.
+    files.sort(key=lambda file: "comity.scripts" not in file.parts)
     paths = (os.path.abspath(file.locate()) for file in files if file.name == name)
     return next(filter(os.path.isfile, paths), None)
