@@ -12,6 +12,8 @@ interface Flight {
   frame: InputFrame & { id: string };
   name: string;
   run: number | undefined;
+  /** The server's clock, as last heard when it was sent. */
+  uptime: number;
   expiresAt: number;
   /** When it was sent, in the browser's milliseconds. */
   sentAt: number;
@@ -37,7 +39,7 @@ export function newId(kind = "console"): string {
 }
 
 /** Gives the frame's id, or null after it has shown why not. `name` is what a message calls the frame. */
-export function send(frame: InputFrame, name = nameOf(frame)): Promise<string | null> {
+export function send(frame: InputFrame, name = nameOf(frame), lifetime = LIFETIME): Promise<string | null> {
   if (frame.type === "EmergencyStopHIF") return emergencyStop();
   if (!isConnected.peek())
     return refuse(`${name} was not sent`, "There is no link to the robot. Nothing is kept for later.");
@@ -47,7 +49,8 @@ export function send(frame: InputFrame, name = nameOf(frame)): Promise<string | 
       frame: { ...frame, id: frame.id ?? newId() },
       name,
       run: state.peek()?.run,
-      expiresAt: wire.uptime + LIFETIME,
+      uptime: wire.uptime,
+      expiresAt: wire.uptime + lifetime,
       sentAt: performance.now(),
       settle,
     };
@@ -110,7 +113,7 @@ async function enquire(flight: Flight): Promise<string | null> {
 }
 
 function hasRestartedSince(flight: Flight): boolean {
-  return flight.run !== state.peek()?.run || wire.uptime < flight.expiresAt - LIFETIME;
+  return flight.run !== state.peek()?.run || wire.uptime < flight.uptime;
 }
 
 function reportArrived({ name }: Flight): void {

@@ -37,7 +37,7 @@ export function Queue(): JSX.Element {
           </button>
         )}
       </div>
-      {edit && (
+      {edit && canOperate.value && (
         <LineEditor
           key={edit.request}
           edit={edit}

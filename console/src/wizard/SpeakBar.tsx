@@ -60,9 +60,7 @@ export function SpeakBar(): JSX.Element {
         <input
           ref={field}
           aria-label="Text to speak"
-          placeholder={
-            right.value === "watch" ? "A watcher cannot make the robot speak" : "Type a line, and press Enter"
-          }
+          placeholder={right.value === "watch" ? "A watcher cannot make the robot speak" : "Type a line to speak"}
           autocomplete="off"
           enterkeyhint="send"
           value={text.value}
@@ -92,7 +90,7 @@ function Option(props: {
       value={value}
       onChange={(event) => onChoose(event.currentTarget.value)}
     >
-      <option value="">No {label.toLowerCase()}</option>
+      <option value="">{value === "" ? label : `No ${label.toLowerCase()}`}</option>
       {names.map((name) => (
         <option key={name} value={name}>
           {inWords(name)}

@@ -51,5 +51,8 @@ export function askedBy(request: string): InputFrame | undefined {
 /** For one that ended before this page saw it open. */
 function summarise(frame: InputFrame | undefined, action: string): string {
   const line = frame && lineOf(frame);
-  return line ? `Say "${line}"` : inWords(action);
+  if (line) return `Say "${line}"`;
+  const part = (frame?.properties?.gesture ?? frame?.properties?.expression) as string | { type?: string } | undefined;
+  const entry = typeof part === "string" ? part : part?.type;
+  return entry ? `Perform ${entry}` : inWords(action);
 }

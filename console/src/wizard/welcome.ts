@@ -9,6 +9,8 @@ import { control } from "./operator";
 
 /** Time for the history to arrive, and for a click that turned the sound on to do its own work. */
 const PAUSE_MS = 600;
+/** Seconds. Drawing the first picture can freeze a slow machine for longer than a click may take. */
+const LIFETIME = 15;
 
 /** The ids are the same in every console, so that two cannot double it. */
 const [SILENT, ALOUD] = ["welcome-silent-", "welcome-aloud-"];
@@ -37,6 +39,6 @@ function welcome(prefix: string): void {
   app.value?.welcome.forEach((frame, index) => {
     // A welcome that the wizard has cut into is not taken up again.
     const properties = isRequest(frame) ? { on_preempt: "end", ...frame.properties } : frame.properties;
-    void send({ ...frame, id: prefix + index, properties }, "The welcome");
+    void send({ ...frame, id: prefix + index, properties }, "The welcome", LIFETIME);
   });
 }
