@@ -31,7 +31,10 @@ fn a_repeated_id_is_answered_as_before_and_not_run_again() {
 #[test]
 fn bad_frames_are_refused_with_their_cause_and_the_robot_goes_on() {
     let robot = Robot::on("voice");
-    let cases: [(Vec<u8>, u16, &str); 7] = [
+    let nods: String = (0..101).map(|n| format!("<head id='h{n}' lexeme='NOD'/>")).collect();
+    let nods = json!({"type": "BmlBlockHIF", "properties": {"xml": format!("<bml id='b'>{nods}</bml>")}});
+    let cases: [(Vec<u8>, u16, &str); 8] = [
+        (nods.to_string().into(), 413, "at most 100 behaviours"),
         (b"{\"type\": ".into(), 400, "ends too soon"),
         (b"\xff\x00".into(), 400, "not UTF-8"),
         ("[".repeat(5000).into(), 400, "64"),

@@ -87,6 +87,9 @@ fn serve(mut commands: Receiver<ToDriver>, hub: &Hub, report: &dyn Fn(Report)) {
 }
 
 fn open(mix: &Arc<Mutex<Mix>>) -> Result<Stream, String> {
+    // ALSA would fill the terminal of every machine that has no sound card.
+    #[cfg(target_os = "linux")]
+    alsa::Output::local_error_handler().ok();
     let device = cpal::default_host().default_output_device().ok_or("this machine has no sound output")?;
     let usual = device.default_output_config().map_err(|error| error.to_string())?;
     let mut config = usual.config();

@@ -8,7 +8,8 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
-use comity_frame::request::Ask;
+use comity_frame::primitive::Primitive;
+use comity_frame::request::{Ask, PrimitiveAction};
 use comity_frame::suggest::same_name;
 use comity_frame::{Frame, Message, Name};
 use governor::{DefaultDirectRateLimiter, Quota};
@@ -80,6 +81,7 @@ pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Opt
         _ => {}
     }
     let (mut frame, warnings) = Frame::from_value(&written).map_err(|problem| Code::Unusable.because(problem))?;
+    check_weight(&frame)?;
     let mut books = hub.books();
     if let Some((id, warnings)) = frame.id.clone().and_then(|id| books.ledger.answer(&id).map(|first| (id, first))) {
         return Ok(Receipt { id, repeated: true, warnings });
@@ -108,6 +110,27 @@ pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Opt
         books.ledger.enter(&id, &frame, &warnings);
     }
     Ok(Receipt { id, repeated: false, warnings })
+}
+
+/// A frame is planned within one tick, so what would take many is refused. `comity perform` has higher limits.
+fn check_weight(frame: &Frame) -> Result<(), Refusal> {
+    let counts = match &frame.message {
+        Message::SceneState(scene) => vec![("objects", scene.objects.len(), 1000)],
+        Message::Request(request) if let Ask::Bml(block) = &request.ask => {
+            vec![("behaviours", block.behaviours.len(), 100), ("constraints", block.constraints.len(), 1000)]
+        }
+        Message::Request(request)
+            if let Ask::Primitive(PrimitiveAction::Known { primitive: Primitive::Move(motion), .. }) = &request.ask =>
+        {
+            vec![("keys", motion.keys.len(), 1000)]
+        }
+        _ => Vec::new(),
+    };
+    match counts.into_iter().find(|(_, count, most)| count > most) {
+        Some((what, count, most)) => Err(Code::TooLarge
+            .because(format!("a live frame has at most {most} {what}, and this has {count}; split it up"))),
+        None => Ok(()),
+    }
 }
 
 /// A full queue must not keep out a warning, or the `stop` that would empty it.

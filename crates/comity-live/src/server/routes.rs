@@ -47,7 +47,7 @@ pub(super) fn all() -> Vec<Route> {
     vec![
         route("health", get(), "/api/health", reading::health, json::<reading::Health>())
             .does(None, "Whether the robot is well. The status is 503 when its engine has stalled."),
-        route("describe", get(), "/api/openapi.json", async || Json(openapi()), json::<serde_json::Value>())
+        route("describe", get(), "/api/openapi.json", async || Json(openapi()), json::<serde_json::Map<String, serde_json::Value>>())
             .does(None, "This description."),
         route("pair", post(), "/api/pair", network::pair, json::<network::Paired>())
             .takes(json::<network::PairingCode>())

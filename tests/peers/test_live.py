@@ -1,0 +1,218 @@
+"""A live robot against programs that others wrote: an OpenAPI validator, Python's TLS and MCAP readers, libfaketime,
+a PulseAudio server and systemd's own checker."""
+
+import array
+import json
+import os
+import shlex
+import signal
+import ssl
+import subprocess
+import time
+import urllib.request
+from contextlib import contextmanager
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+from mcap.reader import make_reader
+from openapi_spec_validator import validate
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ["COMITY"]).resolve()
+ENDINGS = {f"Action{kind}HIF" for kind in ("Succeeded", "Failed", "Interrupted", "Timeout", "Cancelled")}
+
+
+def eventually(find):
+    deadline = time.monotonic() + 30
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+@contextmanager
+def process(*command, **options):
+    child = subprocess.Popen(list(map(str, command)), **options)
+    try:
+        yield child
+    finally:
+        child.kill()
+        child.wait()
+
+
+class Robot:
+    def __init__(self, child):
+        self.child, self.about = child, json.loads(child.stdout.readline())
+
+    def call(self, method, path, body=None, url="url", context=None):
+        data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+        headers = {"Authorization": f"Bearer {self.about['token']}"}
+        opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
+        )
+        with opener.open(urllib.request.Request(self.about[url] + path, data, headers, method=method)) as answer:
+            return json.load(answer) if answer.headers.get_content_type() == "application/json" else answer.read()
+
+    def send(self, kind, **properties):
+        return self.call("POST", "/api/frames", {"type": f"{kind}HIF", "properties": properties})["id"]
+
+    def feedback(self, request):
+        return self.call("GET", f"/api/requests/{request}")["frames"]
+
+    def ended(self, request):
+        eventually(lambda: any(frame["type"] in ENDINGS for frame in self.feedback(request)))
+        return self.feedback(request)
+
+    def finish(self):
+        self.child.send_signal(signal.SIGINT)
+        assert self.child.wait(30) == 0
+
+
+@contextmanager
+def running(folder, *arguments, sound="off", **environment):
+    command = (BINARY, "run", "--port", 0, "--no-browser", "--json", "--sound", sound, *arguments)
+    environment = {**os.environ, "COMITY_HOME": str(folder), **environment}
+    with process(*command, stdout=subprocess.PIPE, env=environment) as child:
+        yield Robot(child)
+
+
+def test_every_route_takes_and_gives_what_the_openapi_description_says(tmp_path):
+    subprocess.run([BINARY, "new", tmp_path / "app", "--body", "desktop"], check=True)
+    with running(tmp_path, tmp_path / "app", "--lan", "127.0.0.1", "--lan-port", 0) as robot:
+        description = robot.call("GET", "/api/openapi.json")
+        validate(description)
+        untried = {(method, path) for path, methods in description["paths"].items() for method in methods}
+
+        def conforms(value, content):
+            if "application/json" in content:
+                schema = {**content["application/json"]["schema"], "components": description["components"]}
+                Draft202012Validator(schema).validate(value)
+
+        def call(method, path, body=None, name=""):
+            operation = description["paths"][path][method]
+            untried.discard((method, path))
+            conforms(body, operation.get("requestBody", {}).get("content", {}))
+            answer = robot.call(method.upper(), path.format(id=name, name=name), body)
+            conforms(answer, operation["responses"]["200"]["content"])
+            return answer
+
+        wave = {"type": "StyledGestureHIF", "id": "hi", "properties": {"gesture": "wave_hello"}}
+        robot.send("PersonState", id="ada", x=1, y=0)
+        call("post", "/api/frames", wave)
+        for path in ("state", "health", "timing", "app", "openapi.json"):
+            call("get", f"/api/{path}")
+        robot.ended("hi")
+        assert call("get", "/api/requests/{id}", name="hi")["frames"]
+        call("get", "/api/requests/{id}/story", name="hi")
+        call("get", "/api/bodies/{name}", name="flash")
+        call("put", "/api/gestures/{name}", call("get", "/api/gestures/{name}", name="nod"), name="mine")
+        call("post", "/api/rehearsals", {"body": "quadruped", "frames": [wave], "sound": True})
+        call("put", "/api/faults", {"servo_lag": 0.1})
+        trace = call("get", "/api/traces")[0]["name"]
+        call("get", "/api/traces/{name}/recording", name=trace)
+        call("post", "/api/recordings", call("get", "/api/traces/{name}", name=trace))
+        call("post", "/api/pair", {"code": call("post", "/api/pairings", {"right": "watch"})["url"].split("=")[1]})
+        call("post", "/api/stop")
+        assert untried == {("get", "/api/socket"), ("get", "/api/driver")}
+
+
+def test_the_network_is_served_over_tls_with_a_certificate_that_is_kept(tmp_path):
+    certificates = []
+    for _ in range(2):
+        with running(tmp_path, "--lan", "127.0.0.1", "--lan-port", 0) as robot:
+            trusting = ssl.create_default_context(cafile=robot.about["certificate"])
+            assert robot.call("GET", "/api/state", url="network_url", context=trusting)["body"] == "flash"
+            with pytest.raises(OSError, match="CERTIFICATE_VERIFY_FAILED"):
+                robot.call("GET", "/api/state", url="network_url")
+            certificates.append(Path(robot.about["certificate"]).read_text())
+    assert certificates[0] == certificates[1]
+
+
+def test_a_live_trace_opens_in_the_mcap_package(tmp_path):
+    with running(tmp_path) as robot:
+        feedback = robot.ended(robot.send("StyledSpeech", text="On the record."))
+        robot.finish()
+    [trace] = (tmp_path / "traces/hello").iterdir()
+    with trace.open("rb") as file:
+        messages = make_reader(file, validate_crcs=True).iter_messages(topics=["/output"])
+        assert [json.loads(message.data) for _, _, message in messages] == feedback
+
+
+def test_l5_a_wall_clock_that_steps_an_hour_each_way_changes_nothing(tmp_path):
+    [library] = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
+    offset = tmp_path / "offset"
+
+    def step(to):
+        (tmp_path / "next").write_text(to)
+        (tmp_path / "next").replace(offset)
+
+    def course(steps):
+        request = robot.send("StyledGesture", gesture="wave_hello", repetitions=4, timeout=20)
+        for to in steps:
+            time.sleep(0.5)
+            step(to)
+        frames = robot.ended(request)
+        return [(frame["type"], round(frame["timestamp"] - frames[0]["timestamp"], 2)) for frame in frames]
+
+    step("+0")
+    faked = {"LD_PRELOAD": str(library), "FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1"}
+    with running(tmp_path, **faked, FAKETIME_DONT_FAKE_MONOTONIC="1", NO_FAKE_STAT="1") as robot:
+        began, calm = time.monotonic(), course([])
+        assert course(["-1h", "+1h"]) == calm
+        assert calm[-1][0] == "ActionSucceededHIF"
+        state = robot.call("GET", "/api/state")
+        assert state["t"] < time.monotonic() - began + 5 and state["revision"] == 1
+        # The server's own date shows that the step reached it.
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        date = opener.open(robot.about["url"] + "/api/health").headers["Date"]
+        assert parsedate_to_datetime(date).timestamp() - time.time() > 3000
+        robot.finish()
+
+
+def test_l4_the_machines_speaker_plays_speech_and_falls_silent_when_it_is_stopped(tmp_path):
+    server, heard = f"unix:{tmp_path}/socket", tmp_path / "heard.raw"
+    (tmp_path / "alsa.conf").write_text("pcm.!default { type pulse }\n")
+    environment = {"HOME": str(tmp_path), "XDG_RUNTIME_DIR": str(tmp_path), "PULSE_SERVER": server}
+    modules = ["module-null-sink norewinds=1", f"module-native-protocol-unix auth-anonymous=1 socket={tmp_path}/socket"]
+    daemon = ("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"--load={each}" for each in modules))
+    recorder = ("parec", "--device=null.monitor", "--format=s16le", "--rate=16000", "--channels=1", "--latency-msec=10")
+
+    def seconds_of_sound():
+        samples = array.array("h", heard.read_bytes()[: heard.stat().st_size // 2 * 2])
+        loud = [index for index, sample in enumerate(samples) if abs(sample) > 500]
+        return (loud[-1] - loud[0]) / 16000 if loud else 0
+
+    with process(*daemon, env={**os.environ, **environment}):
+        eventually((tmp_path / "socket").exists)
+        with (
+            heard.open("wb") as file,
+            process(*recorder, stdout=file, env={**os.environ, **environment}),
+            running(tmp_path, sound="speaker", ALSA_CONFIG_PATH=str(tmp_path / "alsa.conf"), **environment) as robot,
+        ):
+            request = robot.send("StyledSpeech", text="We are all really very well and we all wander along " * 4)
+            eventually(lambda: seconds_of_sound() > 1)
+            robot.call("POST", "/api/stop")
+            frames = robot.ended(request)
+            recorded = heard.stat().st_size
+            eventually(lambda: heard.stat().st_size > recorded + 2 * 32000)
+            first_word = next(frame for frame in frames if "word" in frame["properties"])
+            assert frames[-1]["type"] == "ActionInterruptedHIF"
+            # Both are in the robot's and the sound card's own time, so the machine's load does not enter.
+            assert seconds_of_sound() == pytest.approx(frames[-1]["timestamp"] - first_word["timestamp"], abs=0.2)
+
+
+def test_the_systemd_unit_is_valid_and_its_command_runs_and_ends_cleanly(tmp_path):
+    unit = ROOT / "packaging/comity.service"
+    checked = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
+    assert (checked.returncode, checked.stderr) == (0, "")
+
+    [line] = (line for line in unit.read_text().splitlines() if line.startswith("ExecStart="))
+    command = shlex.split(line.removeprefix("ExecStart=").replace("%h", str(tmp_path)))
+    subprocess.run([BINARY, "new", tmp_path / "robot"], check=True)
+    environment = {"PATH": str(BINARY.parent), "HOME": str(tmp_path)}
+    with process(*command, "--port", 0, "--sound", "off", "--json", stdout=subprocess.PIPE, env=environment) as child:
+        assert Robot(child).about["token"] == (tmp_path / ".comity/token").read_text().strip()
+        child.terminate()
+        assert child.wait(30) == 0
