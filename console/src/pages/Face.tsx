@@ -38,7 +38,7 @@ export function Face(): JSX.Element {
   return (
     <main class={isAttended ? "face" : "face face-alone"}>
       {robot && (!display || hasJointedFace) && (
-        <Stage body={robot} scene={liveScene} framing="face" captions={captions} viewButtons={false} />
+        <Stage body={robot} scene={liveScene} framing="portrait" captions={captions} viewButtons={false} />
       )}
       {robot && display && (!hasJointedFace || isShowing) && (
         <FlatScreen body={robot} scene={liveScene} captions={captions && !hasJointedFace} />

@@ -4,8 +4,11 @@ import { Box3, Vector3 } from "three";
 import type { Part, Rig } from "./rig";
 import type { Scene } from "./scene";
 
-/** `upper` is the parts that gesture: a tall robot from the waist up, and a small one whole. */
-export type Framing = "whole" | "upper" | "face" | "room";
+/**
+ * `upper` is the parts that gesture: a tall robot from the waist up, and a small one whole.
+ * `portrait` is the face from straight ahead, so that it meets the viewer's eye.
+ */
+export type Framing = "whole" | "upper" | "face" | "portrait" | "room";
 
 export interface Shot {
   /** In the robot's coordinates, or the world's for a room. */
@@ -19,6 +22,7 @@ const HEAD = ["head", "face", "jaw", "antennas"];
 const UPPER = [...HEAD, "torso", "arm.left", "arm.right"];
 
 export function shotOf(rig: Rig, framing: Exclude<Framing, "room">): Shot {
+  if (framing === "portrait") return { ...shotOf(rig, "face"), azimuth: 0 };
   const carriedBy = (channels: string[]): Part[] =>
     rig.parts.filter((part) => part.carriers.some(({ channel }) => channels.includes(channel)));
   const head = carriedBy(HEAD);

@@ -91,7 +91,7 @@ export class Orbit {
     this.lastBase = pose;
     const [x, y, theta] = this.anchor ?? base;
     const hasSettled = this.stoodFor > SETTLING;
-    const isFace = this.framing === "face";
+    const isFace = this.framing === "face" || this.framing === "portrait";
     const stray = new Vector2(x - base[0], y - base[1]).clampLength(0, hasSettled || isFace ? 0 : slack);
     const facesAway = Math.cos(base[2] - theta) < (isFace ? 0.6 : 0);
     this.anchor = [base[0] + stray.x, base[1] + stray.y, hasSettled && facesAway ? base[2] : theta];

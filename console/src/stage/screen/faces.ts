@@ -37,7 +37,7 @@ const tint = (red: number, green: number, blue: number): Changes => ({ red, gree
 const FACES = new Map<string, Changes[]>(
   Object.entries({
     neutral: [],
-    smile: [corners(0.95), lift(0.3), { cheeks: 0.55, width: 1.1 }],
+    smile: [corners(0.95), lift(0.3), { cheeks: 0.75, width: 1.1 }],
     wink: [eyes(0, 1), lift(-0.2, 0.7), corners(1), { open: 0.4, cheeks: 0.3 }],
     unsure: [lift(0.9, -0.2), tilt(0, 0.5), eyes(1.05, 0.8), corners(-0.6, 0.2), { width: 0.8, wobble: 0.4 }],
     thinking: [lift(0.9, 0.1), corners(-0.2, 0.1), eyes(0.95, 0.8), { glanceX: 0.14, glanceY: 0.08, width: 0.5 }],
