@@ -6,17 +6,19 @@ use std::net::{Shutdown, TcpStream};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tungstenite::Message;
 
 use crate::action::Ending;
 use crate::events::Inbox;
-use crate::transport::{Endpoint, Socket};
+use crate::transport::{Endpoint, PATIENCE, Socket};
 use crate::{Error, Event, lock};
 
 const PROTOCOL: u64 = 1;
 const LARGEST_MESSAGE: usize = 1_000_000;
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 pub(crate) const CLOSED: &str = "the connection was closed by this client";
 
 pub(crate) struct Link {
@@ -113,28 +115,27 @@ impl Link {
     /// A TLS stream cannot be split, so this waits for bytes without the lock, and takes it only to drain them.
     fn read(&self) -> Result<std::convert::Infallible, String> {
         let broke = |error: std::io::Error| format!("the connection to the robot broke: {error}");
-        let mut silent_seconds = 0;
-        self.tcp.set_read_timeout(Some(std::time::Duration::from_secs(1))).map_err(broke)?;
-        loop {
+        let mut silence = Duration::ZERO;
+        self.tcp.set_read_timeout(Some(LONGEST_WAIT)).map_err(broke)?;
+        while silence < PATIENCE {
             let mut socket = lock(&self.socket);
             self.tcp.set_nonblocking(true).map_err(broke)?;
             let drained = self.drain(&mut socket);
             self.tcp.set_nonblocking(false).map_err(broke)?;
             drop(socket);
             if drained? {
-                silent_seconds = 0;
+                silence = Duration::ZERO;
             }
-            match self.tcp.peek(&mut [0]) {
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                    silent_seconds += 1
-                }
-                Err(error) if error.kind() != ErrorKind::Interrupted => return Err(broke(error)),
-                _ => {}
+            let since = Instant::now();
+            if let Err(error) = self.tcp.peek(&mut [0])
+                && !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
+            {
+                return Err(broke(error));
             }
-            if silent_seconds >= crate::transport::PATIENCE.as_secs() {
-                return Err("the robot stopped answering".into());
-            }
+            // Capped, so that a pause of this process is not blamed on the robot.
+            silence += since.elapsed().min(LONGEST_WAIT);
         }
+        Err("the robot stopped answering".into())
     }
 
     /// Says whether the robot's engine was heard from.

@@ -201,3 +201,15 @@ fn discovery_finds_the_one_live_robot_and_asks_which_of_several() {
     assert!(discover(second.get("url")).contains(&connected_to(&second)));
     assert!(discover("robot:8000").contains("expected a URL"));
 }
+
+#[cfg(unix)]
+#[test]
+fn nothing_hangs_on_a_frozen_robot() {
+    let home = tempdir().unwrap();
+    let server = Server::run(home.path(), &[]);
+    let robot = server.connect();
+    let story = robot.say(STORY).unwrap();
+    let freeze = format!("kill -STOP {}", server.process.id());
+    assert!(Command::new("sh").args(["-c", &freeze]).status().unwrap().success());
+    assert_eq!(story.wait(), Err(Error::ConnectionLost("the robot stopped answering".into())));
+}
