@@ -11,7 +11,7 @@ from ._errors import StartError
 def find_binary() -> str:
     found = os.environ.get("COMITY") or _installed_with_package() or shutil.which("comity")
     if not found:
-        raise StartError("the `comity` binary is not installed: run `pip install comity`, or set COMITY to its path")
+        raise StartError("the `comity` binary is not installed: install the wheel, or set COMITY to its path")
     return found
 
 
