@@ -39,6 +39,7 @@ export interface OutputFrame {
     goal?: number;
     name?: string;
     from?: number;
+    joint?: string;
   };
 }
 
@@ -231,6 +232,8 @@ export interface Keyframe {
   sync: "ready" | "stroke" | "strokeEnd" | null;
   /** Offsets by role. A role that is not named stays where the key before left it. */
   pose: Record<string, number>;
+  /** How far the arm bends toward the target, from 0 to 1. Like a role, it stays until a later key names it. */
+  reach?: number | null;
 }
 
 /** One body's way of showing a codebook entry. */
@@ -244,6 +247,8 @@ export interface Gesture {
   keys: Keyframe[];
   hold: number;
   release: number;
+  /** How the hand aims at the target, in an entry such as `point`. */
+  reach?: "point" | "touch" | null;
 }
 
 export interface Rehearsal {

@@ -1,9 +1,6 @@
 // Changes to a gesture's keyframes. Each keeps the codebook's rules: times rise from above 0, and marks are in order.
 
-import type { Gesture, Keyframe as PlainKeyframe } from "../api/types";
-
-/** `reach` is kept from an entry such as `point`, and like a role it stays until a later key names it. */
-type Keyframe = PlainKeyframe & { reach?: number | null };
+import type { Gesture, Keyframe } from "../api/types";
 
 export type Pose = Keyframe["pose"];
 export type Mark = NonNullable<Keyframe["sync"]>;

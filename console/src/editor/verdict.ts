@@ -22,9 +22,7 @@ export function verdictOf(frames: readonly OutputFrame[], body: string): Verdict
   }
   const since = (frame: OutputFrame): string => `${(frame.timestamp - (started ?? frame).timestamp).toFixed(2)} s`;
   const stroke = frames.find((frame) => frame.properties.sync === "stroke");
-  const limited = frames.flatMap(({ type, properties }) => {
-    return type === "LimitReachedHIF" ? [(properties as { joint?: string }).joint] : [];
-  });
+  const limited = frames.filter(({ type }) => type === "LimitReachedHIF").map(({ properties }) => properties.joint);
   const peak = stroke ? `, with the stroke at ${since(stroke)}` : "";
   const played = `${body} played ${realization} in ${since(ending)}${peak}.`;
   const guarded = limited.length ? ` The guard held back ${limited.join(", ")}.` : "";
