@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Body, Role } from "../api/types";
-import { Icon } from "../recording/Icon";
+import { Icon } from "../shell/Icon";
 import { channelName } from "../timeline/labels";
 import type { Draft } from "./draft";
 import { type Pose, poseAt, setRoles } from "./keys";

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { App } from "../api/types";
 import { isConnected, right } from "../link/live";
-import { Icon } from "../recording/Icon";
+import { Icon } from "../shell/Icon";
 import { type EditorActions, isInCodebook } from "./actions";
 import type { Draft } from "./draft";
 import { KIND_NAMES } from "./EntryPanel";

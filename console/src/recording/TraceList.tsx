@@ -6,7 +6,7 @@ import { useEffect } from "preact/hooks";
 import { call, fetchRoute } from "../api/http";
 import type { TraceFile } from "../api/types";
 import { toastError } from "../shell/toasts";
-import { Icon } from "./Icon";
+import { Icon } from "../shell/Icon";
 
 const REFRESH_EVERY = 5000;
 

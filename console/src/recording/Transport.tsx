@@ -3,8 +3,8 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { Icon } from "../shell/Icon";
 import { clockTime } from "./clock";
-import { Icon } from "./Icon";
 import { Soundtrack } from "./soundtrack";
 import "./Transport.css";
 

@@ -22,6 +22,18 @@ const PATHS = {
   up: "M5 12l5-5 5 5",
   down: "M5 8l5 5 5-5",
   ahead: "M10 7a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+  previous: "M5 4.5v11M15.5 4.5L8.5 10l7 5.5z",
+  next: "M15 4.5v11M4.5 4.5l7 5.5-7 5.5z",
+  plus: "M10 4.5v11M4.5 10h11",
+  minus: "M4.5 10h11",
+  undo: "M7.5 4L4 7.5 7.5 11M4 7.5h8a4.25 4.25 0 0 1 0 8.5H9",
+  redo: "M12.5 4L16 7.5 12.5 11M16 7.5H8A4.25 4.25 0 0 0 8 16h3",
+  download: "M10 3v9.5M6.5 9l3.5 3.5L13.5 9M4 16h12",
+  succeeded: "M4 10.5L8 15l8-9.5",
+  failed: "M5 5l10 10M15 5L5 15",
+  interrupted: "M11 2.5L5 11h5l-1 6.5L15 9h-5z",
+  timeout: "M5 2.5h10l-10 15h10z",
+  cancelled: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14M5.2 14.8l9.6-9.6",
 };
 
 export type IconName = keyof typeof PATHS;

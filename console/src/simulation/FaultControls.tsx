@@ -7,7 +7,7 @@ import type { Faults } from "../api/types";
 import { now } from "../link/clock";
 import { body, isConnected, state } from "../link/robot";
 import { toast, toastError } from "../shell/toasts";
-import { NumberField } from "./NumberField";
+import { NumberSetting } from "./NumberSetting";
 import { Toggles } from "./Toggles";
 
 const AMOUNTS = [
@@ -34,7 +34,7 @@ export function FaultControls({ faults }: { faults: Faults }): JSX.Element {
         </div>
         <div class="simulation-fields">
           {AMOUNTS.map(([fault, label, unit]) => (
-            <NumberField
+            <NumberSetting
               label={label}
               unit={unit}
               min={0}
@@ -43,7 +43,7 @@ export function FaultControls({ faults }: { faults: Faults }): JSX.Element {
               onSet={(amount) => change({ [fault]: amount })}
             />
           ))}
-          <NumberField
+          <NumberSetting
             label="An outage lasts"
             unit="s"
             min={0}

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import type { Person } from "../api/types";
 import { liveScene } from "../link/scene";
 import { send } from "../link/sending";
-import { NumberField } from "./NumberField";
+import { NumberSetting } from "./NumberSetting";
 import { Slider } from "./Slider";
 
 const NAMES = ["ada", "ben", "chen", "dara", "emil", "farah"];
@@ -78,8 +78,8 @@ function PersonCard({ person: { id, position, engagement } }: { person: Person }
     <div class="simulation-person" role="group" aria-label={id}>
       <div class="simulation-line">
         <strong>{id}</strong>
-        <NumberField label="x" unit="m" value={x} onSet={(to) => place(id, to, y)} />
-        <NumberField label="y" unit="m" value={y} onSet={(to) => place(id, x, to)} />
+        <NumberSetting label="x" unit="m" value={x} onSet={(to) => place(id, to, y)} />
+        <NumberSetting label="y" unit="m" value={y} onSet={(to) => place(id, x, to)} />
         <button type="button" class="quiet" onClick={() => void tell(id, { present: false })}>
           Leave
         </button>

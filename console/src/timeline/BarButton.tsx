@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { clockTime } from "../recording/clock";
-import { Icon } from "../recording/Icon";
+import { Icon } from "../shell/Icon";
 import { type Bar, QUEUE } from "./bars";
 import { channelName } from "./labels";
 import type { Placed } from "./layout";

@@ -4,7 +4,7 @@ import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Story } from "../api/types";
-import { Icon } from "../recording/Icon";
+import { Icon } from "../shell/Icon";
 import type { Bar } from "./bars";
 import { Explanation } from "./Explanation";
 import { OUTCOME_NAMES } from "./labels";

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import type { Story } from "../api/types";
 import { clockTime } from "../recording/clock";
-import { Icon } from "../recording/Icon";
+import { Icon } from "../shell/Icon";
 import { OUTCOME_NAMES, requestLabel } from "./labels";
 import type { RequestLife } from "./requests";
 

@@ -4,7 +4,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useCallback, useMemo } from "preact/hooks";
 import type { Recording } from "../api/types";
-import { Icon } from "../recording/Icon";
+import { Icon } from "../shell/Icon";
 import { barsOf } from "./bars";
 import { Chart } from "./Chart";
 import { gatherRequests, gatherStops, type RequestLife } from "./requests";

@@ -12,7 +12,7 @@ interface Props {
   onSet: (value: number) => Promise<unknown>;
 }
 
-export function NumberField({ label, unit, value, min, step = 0.1, onSet }: Props): JSX.Element {
+export function NumberSetting({ label, unit, value, min, step = 0.1, onSet }: Props): JSX.Element {
   const [draft, setDraft] = useState<string | null>(null);
   return (
     <label class="simulation-number">
