@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { InputFrame } from "../src/api/types";
+import { type Overheard, overhear } from "./overhear";
 
 export { expect };
 
@@ -34,10 +35,12 @@ interface Fixtures {
   /** False spares a test that needs no 3D view the cost of drawing one in software. */
   webgl: boolean;
   robot: Robot;
+  /** What the page has written to its sockets. */
+  sent: Overheard;
   open: (path?: string) => Promise<Page>;
 }
 
-const BINARY = process.env.COMITY ?? fileURLToPath(new URL("../../target/debug/comity", import.meta.url));
+export const BINARY = process.env.COMITY ?? fileURLToPath(new URL("../../target/debug/comity", import.meta.url));
 
 function withholdWebGl(): void {
   const { getContext } = HTMLCanvasElement.prototype;
@@ -110,6 +113,8 @@ export const test = base.extend<Fixtures>({
     await use(page);
     expect(faults).toEqual([]);
   },
+
+  sent: ({ page }, use) => use(overhear(page)),
 
   open: async ({ robot, page }, use) => {
     await use(async (path = "/") => {

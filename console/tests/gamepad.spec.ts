@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures";
-import { button, endedRows, expectState, headYaw, notice, overhear, pose } from "./operator";
+import { button, endedRows, expectState, headYaw, notice, pose } from "./operator";
 import { Proxy } from "./proxy";
 
 declare const pad: { axes: number[]; buttons: { pressed: boolean }[] };
@@ -33,8 +33,8 @@ test("a held button presses the app's button once, and Back stops the robot on a
   page,
   open,
   robot,
+  sent,
 }) => {
-  const sent = overhear(page);
   await open();
   await button(page, "Hello").getByText("A", { exact: true }).waitFor();
   await hold(page, 0);

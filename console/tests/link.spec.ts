@@ -1,11 +1,10 @@
 // A link that stalls, drops and comes back (field fault L1).
 
 import { test as base, expect } from "./fixtures";
-import { button, ending, expectState, feedback, messages, notice, overhear, speak } from "./operator";
+import { button, ending, expectState, feedback, messages, notice, speak } from "./operator";
 import { Proxy } from "./proxy";
 
-const test = base.extend<{ link: Proxy; sent: ReturnType<typeof overhear> }>({
-  sent: ({ page }, use) => use(overhear(page)),
+const test = base.extend<{ link: Proxy }>({
   link: async ({ page, robot, sent }, use) => {
     const link = new Proxy();
     await link.start(robot.url);

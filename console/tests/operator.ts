@@ -6,18 +6,6 @@ import { expect, type Robot } from "./fixtures";
 
 export const LONG_LINE = "This line goes on and on, so that others must wait behind it. ".repeat(12).trim();
 
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- each test knows its messages' shape
-type Message = any;
-
-/** Collects what the page writes to its sockets. It must be called before the page opens. */
-export function overhear(page: Page): { messages: Message[]; frames: (type?: string) => Message[] } {
-  const messages: Message[] = [];
-  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => messages.push(JSON.parse(String(payload)))));
-  const frames = (type?: string) =>
-    messages.flatMap(({ frame }) => (frame && (type ?? frame.type) === frame.type ? [frame] : []));
-  return { messages, frames };
-}
-
 export async function speak(page: Page, line: string): Promise<void> {
   await page.getByLabel("Text to speak").fill(line);
   await page.keyboard.press("Enter");

@@ -3,10 +3,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { InputFrame } from "../src/api/types";
-
-const BINARY = process.env.COMITY ?? fileURLToPath(new URL("../../target/debug/comity", import.meta.url));
+import { BINARY } from "./fixtures";
 
 /** Returns the trace's path. */
 export function performedTrace(folder: string, body: string, frames: InputFrame[]): string {

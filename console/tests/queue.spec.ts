@@ -11,7 +11,6 @@ import {
   messages,
   notice,
   openRows,
-  overhear,
   speak,
 } from "./operator";
 
@@ -21,8 +20,8 @@ test("of three lines the second is removed, and a stop in the first leaves nothi
   page,
   open,
   robot,
+  sent,
 }) => {
-  const sent = overhear(page);
   await open();
   for (const line of [LONG_LINE, "Second.", "Third."]) await speak(page, line);
   await expect(openRows(page)).toHaveText([/Playing.*goes on/, /Waiting.*Second/, /Waiting.*Third/]);
@@ -44,8 +43,7 @@ test("of three lines the second is removed, and a stop in the first leaves nothi
     expect((await feedback(robot, id)).map(({ type }) => type)).not.toContain("ActionStartedHIF");
 });
 
-test("lines are paused, brought forward, edited in their place and cleared", async ({ page, open, robot }) => {
-  const sent = overhear(page);
+test("lines are paused, brought forward, edited in their place and cleared", async ({ page, open, robot, sent }) => {
   await open();
   for (const line of [LONG_LINE, "Second.", "Third.", "Fourth."]) await speak(page, line);
   await expect(openRows(page)).toHaveText([/Playing/, /Second/, /Third/, /Fourth/]);
@@ -70,8 +68,7 @@ test("lines are paused, brought forward, edited in their place and cleared", asy
   }
 });
 
-test("an edit may remove the word that a gesture peaks on", async ({ page, open, robot }) => {
-  const sent = overhear(page);
+test("an edit may remove the word that a gesture peaks on", async ({ page, open, robot, sent }) => {
   await open();
   await speak(page, LONG_LINE);
   await button(page, "Hello").click();
@@ -88,8 +85,8 @@ test("a line that starts while it is edited is not said twice, and the typing is
   page,
   open,
   robot,
+  sent,
 }) => {
-  const sent = overhear(page);
   await open();
   for (const line of [LONG_LINE, "Second."]) await speak(page, line);
   await button(openRows(page).nth(1), "Edit").click();

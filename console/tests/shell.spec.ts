@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./fixtures";
-import { button, endedRows, expectState, LONG_LINE, messages, notice, openRows, overhear, speak } from "./operator";
+import { button, endedRows, expectState, LONG_LINE, messages, notice, openRows, speak } from "./operator";
 
 test.use({ webgl: false });
 
@@ -41,8 +41,7 @@ test("a token that was kept from an earlier run leads to the sign-in page", asyn
   await expect(notice(page, "You are watching")).toBeVisible();
 });
 
-test("a watcher sees the queue and can change nothing", async ({ page, robot }) => {
-  const sent = overhear(page);
+test("a watcher sees the queue and can change nothing", async ({ page, robot, sent }) => {
   await page.goto(`${robot.url}/#token=${robot.watchToken}`);
   await robot.send({ type: "StyledSpeechHIF", properties: { text: LONG_LINE } });
   await expect(notice(page, "You are watching")).toBeVisible();
@@ -64,8 +63,8 @@ test("Escape stops the robot in the middle of typing, by both ways, and only Rel
   page,
   open,
   robot,
+  sent,
 }) => {
-  const sent = overhear(page);
   await open();
   await speak(page, LONG_LINE);
   await page.keyboard.type("Half a li");

@@ -1,7 +1,7 @@
 // The controls that inject people, state and faults.
 
 import { expect, test } from "./fixtures";
-import { button, expectState, overhear } from "./operator";
+import { button, expectState } from "./operator";
 
 test.describe("without the 3D view", () => {
   test.use({ webgl: false });
@@ -42,8 +42,7 @@ test.describe("without the 3D view", () => {
     await expect(page.getByLabel("Servo lag")).toHaveValue("0");
   });
 
-  test("a person enters, moves, attends, speaks and leaves", async ({ page, open, robot }) => {
-    const sent = overhear(page);
+  test("a person enters, moves, attends, speaks and leaves", async ({ page, open, robot, sent }) => {
     await open();
     await page.getByRole("tab", { name: "Simulation" }).click();
     await button(page, "Add a person").click();

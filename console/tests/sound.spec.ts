@@ -4,7 +4,7 @@ import type { Page } from "@playwright/test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./fixtures";
-import { button, ending, expectState, feedback, LONG_LINE, overhear, speak } from "./operator";
+import { button, ending, expectState, feedback, LONG_LINE, speak } from "./operator";
 
 declare const tap: AnalyserNode;
 declare const audio: AudioContext;
@@ -38,8 +38,8 @@ test("a newcomer's first click makes the browser the speaker, and it reports whe
   page,
   open,
   robot,
+  sent,
 }) => {
-  const sent = overhear(page);
   await open();
   await expect(button(page, "Click to hear the robot")).toBeVisible();
   expect((await robot.get("state")).sound).toBeNull();
@@ -139,8 +139,12 @@ test("a browser leaves the sound to another that has it, until its switch is pre
   await expect(button(second, "Sound here")).toBeVisible();
 });
 
-test("an app's welcome plays once, and once more aloud when the sound is turned on", async ({ page, open, robot }) => {
-  const sent = overhear(page);
+test("an app's welcome plays once, and once more aloud when the sound is turned on", async ({
+  page,
+  open,
+  robot,
+  sent,
+}) => {
   writeFileSync(join(robot.appFolder, "app.yaml"), "version: 1\nwelcome: {say: Come in.}\n");
   await open();
   const ended = page.getByRole("list", { name: "Ended requests" }).getByRole("listitem");

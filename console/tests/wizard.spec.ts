@@ -1,13 +1,17 @@
 // The wizard's buttons, keys, free text and gaze.
 
 import { expect, test } from "./fixtures";
-import { button, endedRows, ending, expectState, headYaw, notice, openRows, overhear, speak } from "./operator";
+import { button, endedRows, ending, expectState, headYaw, notice, openRows, speak } from "./operator";
 
 test.describe("without the 3D view", () => {
   test.use({ webgl: false });
 
-  test("a hotkey presses its button once, and not while typing or with a modifier", async ({ page, open, robot }) => {
-    const sent = overhear(page);
+  test("a hotkey presses its button once, and not while typing or with a modifier", async ({
+    page,
+    open,
+    robot,
+    sent,
+  }) => {
     await open();
     await button(page, "Joy").waitFor();
     for (const chord of ["Control+1", "Alt+h", "Shift+H"]) await page.keyboard.press(chord);
@@ -26,8 +30,8 @@ test.describe("without the 3D view", () => {
     page,
     open,
     robot,
+    sent,
   }) => {
-    const sent = overhear(page);
     await open();
     await speak(page, "One.");
     const form = page.getByRole("form", { name: "Speak" });
@@ -56,8 +60,7 @@ test.describe("without the 3D view", () => {
     expect((await ending(robot, behaviour.id)).type).toBe("ActionSucceededHIF");
   });
 
-  test("the codebook lists every entry, and Enter performs the best match", async ({ page, open, robot }) => {
-    const sent = overhear(page);
+  test("the codebook lists every entry, and Enter performs the best match", async ({ page, open, robot, sent }) => {
     await open();
     await page.getByRole("tab", { name: "Codebook" }).click();
     await expect(page.getByRole("tabpanel").getByRole("button")).toHaveCount((await robot.get("app")).entries.length);
@@ -95,8 +98,7 @@ test.describe("without the 3D view", () => {
     await expect.poll(() => headYaw(page, robot)).toBeLessThan(0.3);
   });
 
-  test("a new look cancels the one before it", async ({ page, open, robot }) => {
-    const sent = overhear(page);
+  test("a new look cancels the one before it", async ({ page, open, robot, sent }) => {
     await open();
     await robot.send({ type: "PersonStateHIF", properties: { id: "ada", x: 1.5, y: -1.5 } });
     await button(page, "Look at ada").waitFor();
@@ -147,8 +149,7 @@ test.describe("without the 3D view", () => {
   });
 });
 
-test("a click in the 3D view turns the head that way", async ({ page, open, robot }) => {
-  const sent = overhear(page);
+test("a click in the 3D view turns the head that way", async ({ page, open, robot, sent }) => {
   await open();
   await button(page.getByRole("region", { name: "Take channels" }), "Gaze").click();
   await expect(page.getByText("You hold the gaze")).toBeVisible();
