@@ -1,7 +1,7 @@
 // A link that stalls, drops and comes back (field fault L1).
 
 import { test as base, expect } from "./fixtures";
-import { button, ending, expectState, feedback, messages, notice, speak } from "./operator";
+import { button, endedRows, ending, expectState, feedback, messages, notice, speak } from "./operator";
 import { Proxy } from "./proxy";
 
 const test = base.extend<{ link: Proxy }>({
@@ -26,9 +26,8 @@ test("a click in flight when the link stalls for ten seconds is neither doubled 
   sent,
 }) => {
   link.stall("up", "down");
-  const banner = expect(notice(page, "The link has stalled")).toBeVisible({ timeout: 2000 });
   await page.keyboard.press("h");
-  await banner;
+  await expect(notice(page, "The link has stalled")).toBeVisible();
 
   await button(page, "Goodbye").click();
   await expect(messages(page)).toContainText("“Goodbye” was not sent");
@@ -88,6 +87,38 @@ test("a stop on a dead link says that it is not confirmed, and still applies whe
   await expectState(robot).toMatchObject({ stopped: true });
   await expect(notice(page, "The robot is stopped")).toBeVisible();
   await expect(notice(page, "The stop is not confirmed")).toBeHidden();
+});
+
+test("a stop that a cut link lost is sent until it arrives, and not after its release", async ({
+  page,
+  robot,
+  link,
+}) => {
+  link.cut();
+  await expect(notice(page, "The link is lost")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(notice(page, "The stop is not confirmed")).toBeVisible();
+  link.resume();
+  await expectState(robot).toMatchObject({ stopped: true });
+  await expect(notice(page, "The stop is not confirmed")).toBeHidden();
+
+  await expect(page.getByRole("status", { name: "Link" })).toHaveText("Live");
+  await button(page, "Release").click();
+  await button(page, "Joy").click();
+  await expect(endedRows(page)).toHaveText([/Done/]);
+});
+
+test("a stop is not taken for granted because the page still shows an earlier one", async ({ page, robot, link }) => {
+  await page.keyboard.press("Escape");
+  await expect(notice(page, "The robot is stopped")).toBeVisible();
+  link.stall("up", "down");
+  await robot.send({ type: "EmergencyReleaseHIF" });
+  await page.keyboard.press("Escape");
+  await expect(notice(page, "The stop is not confirmed")).toBeVisible();
+
+  link.cut();
+  link.resume();
+  await expectState(robot).toMatchObject({ stopped: true });
 });
 
 test("the page says when the robot has shut down, and keeps a line that it cannot send", async ({ open, robot }) => {

@@ -3,7 +3,7 @@
 import { fetchRoute, Refused } from "../api/http";
 import type { InputFrame, OutputFrame, ServerMessage } from "../api/types";
 import { toast } from "../shell/toasts";
-import { emergencyStop } from "./emergency";
+import { emergencyStop, settleStop, STOP_REF } from "./emergency";
 import { isEnding, isRequest, nameOf, reasonOf } from "./frames";
 import { canOperate, isConnected, state } from "./robot";
 import { wire } from "./wire";
@@ -40,7 +40,10 @@ export function newId(kind = "console"): string {
 
 /** Gives the frame's id, or null after it has shown why not. `name` is what a message calls the frame. */
 export function send(frame: InputFrame, name = nameOf(frame), lifetime = LIFETIME): Promise<string | null> {
-  if (frame.type === "EmergencyStopHIF") return emergencyStop();
+  if (frame.type === "EmergencyStopHIF") {
+    emergencyStop();
+    return Promise.resolve(null);
+  }
   if (!isConnected.peek())
     return refuse(`${name} was not sent`, "There is no link to the robot. Nothing is kept for later.");
   if (!canOperate.peek()) return refuse(`${name} was not sent`, "You are watching, and cannot operate this robot.");
@@ -59,10 +62,17 @@ export function send(frame: InputFrame, name = nameOf(frame), lifetime = LIFETIM
   });
 }
 
+/** A cancel that goes down even a stalled link, right behind its request, and that cannot expire. */
+export function withdraw(request: string): void {
+  wire.write({ kind: "frame", frame: { type: "ControlHIF", properties: { command: "cancel", request } } });
+}
+
 export function hearAnswer(answer: Extract<ServerMessage, { kind: "accepted" | "refused" }>): void {
-  const flight = unanswered.get(answer.ref ?? 0);
+  if (answer.ref === null) return;
+  if (answer.ref === STOP_REF && answer.kind === "accepted") settleStop();
+  const flight = unanswered.get(answer.ref);
   if (!flight) return;
-  unanswered.delete(answer.ref ?? 0);
+  unanswered.delete(answer.ref);
   if (answer.kind === "refused") {
     if (answer.error.code === "expired") reportNotRun(flight);
     else toast("error", `${flight.name} was refused`, answer.error.message);

@@ -62,8 +62,8 @@ export function Header(): JSX.Element {
         aria-keyshortcuts="Escape"
         disabled={right.value === "watch"}
         // On the way down: a finger that slips off in haste makes no click. A key's click has no `detail`.
-        onPointerDown={() => void emergencyStop()}
-        onClick={(event) => event.detail === 0 && void emergencyStop()}
+        onPointerDown={emergencyStop}
+        onClick={(event) => event.detail === 0 && emergencyStop()}
       >
         <Icon name="stop" />
         {isStopped.value ? "Stopped" : "Stop"}

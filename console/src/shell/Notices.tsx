@@ -18,7 +18,7 @@ export function Notices(): JSX.Element {
     <div class="notices">
       {isStopUnconfirmed.value && (
         <Notice tone="danger" icon="warning" title="The stop is not confirmed">
-          <span>The robot may still be moving. Use its own switch, or press Stop again.</span>
+          <span>The robot may still be moving. Use its own switch. This page keeps trying.</span>
         </Notice>
       )}
       {link && (

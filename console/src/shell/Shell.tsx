@@ -1,8 +1,10 @@
 // Chooses the page, and frames it with the header, the notices and the dialogs.
 
+import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { app, status } from "../link/robot";
+import { isStopUnconfirmed, stopsAsked } from "../link/emergency";
+import { app, isStopped, status } from "../link/robot";
 import { Compare } from "../pages/Compare";
 import { Editor } from "../pages/Editor";
 import { Face } from "../pages/Face";
@@ -11,7 +13,7 @@ import { Traces } from "../pages/Traces";
 import { openDialog } from "./Dialog";
 import { Header } from "./Header";
 import { HelpDialog } from "./HelpDialog";
-import { useShellKeys } from "./keys";
+import { useShellKeys, useStopKey } from "./keys";
 import { Notices } from "./Notices";
 import { PairingDialog } from "./PairingDialog";
 import { follow, PAGES, path } from "./route";
@@ -34,8 +36,24 @@ export function Shell(): JSX.Element {
   if (status.value === "signed-out") return <SignIn />;
   return (
     <div class="shell" data-link={status.value}>
-      {path.value === "/face" ? <Face /> : <Framed />}
+      {path.value === "/face" ? <Unframed /> : <Framed />}
     </div>
+  );
+}
+
+/** The face shows a stop only to someone who asked for it there. An operator's stop is not for the visitor to see. */
+function Unframed(): JSX.Element {
+  useStopKey();
+  const earlierStops = useSignal(stopsAsked.peek());
+  useSignalEffect(() => {
+    if (isStopped.value) return () => void (earlierStops.value = stopsAsked.peek());
+  });
+  const isStoppedHere = stopsAsked.value > earlierStops.value && (isStopped.value || isStopUnconfirmed.value);
+  return (
+    <>
+      <Face />
+      {isStoppedHere && <Notices />}
+    </>
   );
 }
 

@@ -1,6 +1,6 @@
 // The keys and the gamepad button that work on every page, and what counts as a hotkey.
 
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { emergencyStop } from "../link/emergency";
 import { followGamepad, STOP_BUTTON } from "../wizard/gamepad";
 import { openDialog } from "./Dialog";
@@ -19,11 +19,20 @@ export function isHotkey(event: KeyboardEvent): boolean {
   return !isModified && !event.repeat && !event.defaultPrevented && !isTyping(event);
 }
 
-export function useShellKeys(): void {
-  useEffect(() => {
+/** Also for the face page, whose window may have the keyboard while the operator looks at another. */
+export function useStopKey(): void {
+  useLayoutEffect(() => {
     // Captured at the window, so that nothing on a page can swallow the stop.
+    addEventListener("keydown", stopOnEscape, true);
+    return () => removeEventListener("keydown", stopOnEscape, true);
+  }, []);
+}
+
+export function useShellKeys(): void {
+  useStopKey();
+  useLayoutEffect(() => {
     addEventListener("keydown", onKey, true);
-    const unfollow = followGamepad(({ pressed }) => pressed.includes(STOP_BUTTON) && void emergencyStop());
+    const unfollow = followGamepad(({ pressed }) => pressed.includes(STOP_BUTTON) && emergencyStop());
     return () => {
       removeEventListener("keydown", onKey, true);
       unfollow();
@@ -31,11 +40,17 @@ export function useShellKeys(): void {
   }, []);
 }
 
+function stopOnEscape(event: KeyboardEvent): void {
+  if (event.key !== "Escape") return;
+  event.preventDefault();
+  if (!event.repeat) emergencyStop();
+  openDialog.value = null;
+}
+
 function onKey(event: KeyboardEvent): void {
-  if (event.key === "Escape") {
+  if (event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement)) {
+    // Each repeat would press the focused button, or submit its form, once more.
     event.preventDefault();
-    if (!event.repeat) void emergencyStop();
-    openDialog.value = null;
   } else if (event.key === "?" && isHotkey(event)) {
     event.preventDefault();
     openDialog.value = openDialog.value === "help" ? null : "help";
