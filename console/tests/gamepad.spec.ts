@@ -5,7 +5,7 @@ import { expect, test } from "./fixtures";
 import { button, endedRows, expectState, headYaw, notice, pose } from "./operator";
 import { Proxy } from "./proxy";
 
-declare const pad: { axes: number[]; buttons: { pressed: boolean }[] };
+declare const pad: { axes: number[]; buttons: { pressed: boolean }[]; readings: number };
 
 const BACK = 8;
 
@@ -14,11 +14,20 @@ test.use({ webgl: false });
 test.beforeEach(({ page }) =>
   page.addInitScript(() => {
     const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
-    const stub = { connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons };
+    const stub = { connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons, readings: 0 };
     Object.assign(window, { pad: stub });
-    navigator.getGamepads = () => [null, stub as unknown as Gamepad];
+    navigator.getGamepads = () => {
+      stub.readings++;
+      return [null, stub as unknown as Gamepad];
+    };
   }),
 );
+
+async function awaitReading(page: Page): Promise<void> {
+  const readings = () => page.evaluate(() => pad.readings);
+  const before = await readings();
+  await expect.poll(readings).toBeGreaterThan(before);
+}
 
 async function hold(page: Page, index: number): Promise<void> {
   await page.evaluate((pressed) => (pad.buttons[pressed] = { pressed: true }), index);
@@ -26,6 +35,8 @@ async function hold(page: Page, index: number): Promise<void> {
 
 async function push(page: Page, axes: number[]): Promise<void> {
   await page.getByText("Gamepad ready").waitFor();
+  // A stick counts only once it has been seen at rest.
+  await awaitReading(page);
   await page.evaluate((pushed) => (pad.axes = pushed), axes);
 }
 
@@ -78,8 +89,23 @@ test.describe("on a body with a base", () => {
     await expect(endedRows(page)).toHaveCount(0);
   });
 
+  test("while another window has the keyboard, the gamepad can only stop", async ({ open, robot, sent }) => {
+    const page = await open();
+    await push(page, [0, -1, 0, 0]);
+    await expect.poll(() => sent.frames("SocialNavigationHIF")).not.toHaveLength(0);
+    await page.evaluate(() => (document.hasFocus = () => false));
+    await expect(page.getByText("Click this page to use the gamepad")).toBeVisible();
+    await expectState(robot).toMatchObject({ open_requests: 0 });
+
+    await hold(page, 0);
+    await hold(page, BACK);
+    await expectState(robot).toMatchObject({ stopped: true });
+    expect(sent.frames("StyledBehaviorHIF")).toEqual([]);
+  });
+
   test("the base stops when the link stalls, and waits for the stick to be let go", async ({
     page,
+    sent,
     context,
     robot,
   }) => {
@@ -90,13 +116,15 @@ test.describe("on a body with a base", () => {
     const distance = async () => (await pose(onlooker, robot)).base[0];
     await page.goto(`${link.url}/#token=${robot.token}`);
     await page.locator("[data-link=live]").waitFor();
-    await page.waitForTimeout(200);
     await push(page, [0, -1, 0, 0]);
     await expect.poll(distance).toBeGreaterThan(0.3);
 
     link.stall("up", "down");
     await expect(notice(page, "The link is lost")).toBeVisible();
     await expectState(robot).toMatchObject({ open_requests: 0 });
+    // Or the last step would run when a shorter stall ends, though the stick had been let go.
+    const cancelled = sent.frames("ControlHIF").map(({ properties }) => properties.request);
+    expect(cancelled).toEqual(sent.frames("SocialNavigationHIF").map(({ id }) => id));
     const stoppedAt = await distance();
     link.resume();
     await page.locator("[data-link=live]").waitFor();

@@ -6,7 +6,7 @@ import { lineOf } from "../link/frames";
 import { app, body, state } from "../link/robot";
 import { Icon, IconButton } from "../shell/Icon";
 import { flashing, trigger } from "./controls";
-import { buttonName, hasGamepad, STOP_BUTTON } from "./gamepad";
+import { buttonName, hasGamepad, isGamepadAway, STOP_BUTTON } from "./gamepad";
 import { isGazeHeld, lookAhead, lookAt, nudgeGaze } from "./looking";
 import { hold, inWords } from "./operator";
 import "./wizard.css";
@@ -29,7 +29,8 @@ export function WizardPanel(): JSX.Element {
       {hasGamepad.value && (
         <p class="wizard-gamepad muted">
           <Icon name="gamepad" />
-          Gamepad ready. {buttonName(STOP_BUTTON)} is the emergency stop.
+          {isGamepadAway.value ? "Click this page to use the gamepad" : "Gamepad ready"}. {buttonName(STOP_BUTTON)} is
+          the emergency stop.
         </p>
       )}
     </>

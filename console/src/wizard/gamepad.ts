@@ -23,6 +23,8 @@ const READ_MS = 20;
 const SEARCH_MS = 250;
 
 export const hasGamepad = signal(false);
+/** Another window has the keyboard. Only the stop counts then. */
+export const isGamepadAway = signal(false);
 
 const followers = new Set<(reading: Reading) => void>();
 let timer: number | undefined;
@@ -47,14 +49,16 @@ function read(): void {
   timer = followers.size > 0 ? setTimeout(read, pad ? READ_MS : SEARCH_MS) : undefined;
   if (!pad && !hasGamepad.value) return;
   hasGamepad.value = Boolean(pad);
+  // Two consoles side by side would each send every press, and a browser may freeze the sticks of one that is behind.
+  const isAway = (isGamepadAway.value = !document.hasFocus());
   const isDown = pad?.buttons.map((button) => button.pressed);
   // The press with which a browser wakes a gamepad is no command, unless it is the stop.
   const pressed = (isDown ?? []).flatMap((down, index) =>
-    down && (wasDown ? !wasDown[index] : index === STOP_BUTTON) ? [index] : [],
+    down && !wasDown?.[index] && (index === STOP_BUTTON || (wasDown && !isAway)) ? [index] : [],
   );
   // Nor is an axis that has never been seen at rest: on an odd pad it may be a trigger.
   const axes = [0, 1, 2, 3].map((index) => beyondDeadZone(pad?.axes[index] ?? 0));
-  hasCentred = Boolean(pad) && (hasCentred || axes.every((axis) => axis === 0));
+  hasCentred = Boolean(pad) && !isAway && (hasCentred || axes.every((axis) => axis === 0));
   const stick = (first: number): Stick => (hasCentred ? [axes[first] ?? 0, axes[first + 1] ?? 0] : [0, 0]);
   const seconds = Math.min(performance.now() - readAt, SEARCH_MS) / 1000;
   wasDown = isDown;

@@ -2,10 +2,10 @@
 
 import type { Vector } from "../api/types";
 import { body, isConnected, isStopped } from "../link/robot";
-import { newId, send } from "../link/sending";
+import { newId, send, withdraw } from "../link/sending";
 import type { Stick } from "./gamepad";
 import { isGazeHeld, lookAt, turnAim } from "./looking";
-import { ask, control, hold } from "./operator";
+import { ask, hold } from "./operator";
 
 /** The object that the gaze follows while it is steered. */
 const MARK = "aim";
@@ -87,7 +87,7 @@ export class DriveStick {
   }
 
   letGo(): void {
-    if (this.step && isConnected.value) control("cancel", this.step);
+    if (this.step) withdraw(this.step);
     this.step = null;
   }
 }
