@@ -2,8 +2,9 @@
 
 import type { Locator, Page } from "@playwright/test";
 import { expect, test } from "./fixtures";
+import { LONG_LINE } from "./operator";
 
-const LONG_LINE = "This line goes on and on, so that there is plenty of time to look at it. ".repeat(12);
+test.use({ webgl: false });
 
 const say = (text: string, more = {}) => ({ type: "StyledSpeechHIF", properties: { text, ...more } });
 const gesture = (name: string) => ({ type: "StyledGestureHIF", properties: { gesture: name } });

@@ -19,6 +19,11 @@ export function isRequest(frame: InputFrame): boolean {
   return REQUESTS.test(frame.type);
 }
 
+/** A release counts as well. */
+export function isRequestOrStop(frame: InputFrame): boolean {
+  return isRequest(frame) || frame.type.startsWith("Emergency");
+}
+
 export function isEnding(frame: OutputFrame): boolean {
   return ENDINGS.test(frame.type);
 }

@@ -2,7 +2,7 @@
 
 import { batch, signal } from "@preact/signals";
 import type { InputFrame, OutputFrame } from "../api/types";
-import { isRequest } from "./frames";
+import { isRequestOrStop } from "./frames";
 
 interface Input {
   t: number;
@@ -46,8 +46,10 @@ function publish(): void {
   });
 }
 
-/** Old context goes first: a sense that reports thirty times a second must not push the requests out. */
+/** Old context goes first: a sense that reports thirty times a second must not push the requests and stops out. */
 function trimmed(all: Input[]): Input[] {
   if (all.length <= MOST_INPUTS) return all;
-  return all.filter(({ frame }, index) => index >= all.length - MOST_CONTEXT || isRequest(frame)).slice(-MOST_INPUTS);
+  return all
+    .filter(({ frame }, index) => index >= all.length - MOST_CONTEXT || isRequestOrStop(frame))
+    .slice(-MOST_INPUTS);
 }

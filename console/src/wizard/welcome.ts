@@ -1,7 +1,7 @@
 // Plays the app's welcome when the console first opens on a run, and once more aloud if nobody could hear it.
 
 import { computed, useSignalEffect } from "@preact/signals";
-import { isRequest } from "../link/frames";
+import { isRequest, isRequestOrStop } from "../link/frames";
 import { inputs } from "../link/history";
 import { app, canOperate, isConnected, isStopped, state } from "../link/robot";
 import { send } from "../link/sending";
@@ -18,7 +18,7 @@ const [SILENT, ALOUD] = ["welcome-silent-", "welcome-aloud-"];
 /** The start of the ids of the welcome that is due, if one is. */
 const due = computed(() => {
   if (!app.value?.welcome.length || !canOperate.value || !isConnected.value || isStopped.value) return null;
-  const asked = inputs.value.filter(({ frame }) => isRequest(frame) || frame.type.startsWith("Emergency"));
+  const asked = inputs.value.filter(({ frame }) => isRequestOrStop(frame));
   if (asked.some(({ frame }) => !frame.id?.startsWith(SILENT))) return null;
   if (state.value?.sound) return ALOUD;
   return asked.length === 0 ? SILENT : null;
