@@ -1,6 +1,6 @@
 // The scenes and captions that are read from the engine's own recordings. These need no browser.
 
-import type { InputFrame, Recording } from "../src/api/types";
+import type { InputFrame, OutputFrame, Recording } from "../src/api/types";
 import { captionAt } from "../src/recording/caption";
 import { sceneAt } from "../src/recording/playback";
 import { expect, type Robot, test } from "./fixtures";
@@ -51,6 +51,17 @@ test("a line that is paused, and then talked over, goes on from its own word", a
   expect(spokenAt(recording, 40)).toBe(spokenAt(recording, 0.99));
   expect(spokenAt(recording, excused - 0.05)).toBe("Excuse me");
   expect(spokenAt(recording, excused + 0.02)).toBe(spokenAt(recording, 40.49));
+});
+
+test("a stop takes down a finished line whose gesture goes on", async ({ robot }) => {
+  const greeting = frame("StyledBehavior", 0, { speech: { text: "Hi." }, gesture: { type: "wave_hello" } });
+  const isLineEnd = ({ properties }: OutputFrame) => properties.action === "speech" && properties.sync === "end";
+  const whole = await rehearse(robot, "flash", [greeting]);
+  const end = whole.frames.find(isLineEnd)?.timestamp ?? NaN;
+  const stopped = await rehearse(robot, "flash", [greeting, frame("EmergencyStop", end + 0.1, {})]);
+
+  expect(spokenAt(whole, end + 0.2)).toBe("Hi.");
+  expect(spokenAt(stopped, end + 0.2)).toBeUndefined();
 });
 
 test("the words of a codebook entry are captioned too", async ({ robot }) => {

@@ -68,6 +68,20 @@ test("lines are paused, brought forward, edited in their place and cleared", asy
   }
 });
 
+test("a double click on Remove spares the line that moves up", async ({ open, sent }) => {
+  const page = await open();
+  for (const line of [LONG_LINE, "Second.", "Third."]) await speak(page, line);
+  await expect(openRows(page)).toHaveCount(3);
+  await button(openRows(page).nth(1), "Remove").click();
+  await expect(openRows(page)).toHaveText([/Playing/, /Third/]);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+
+  await speak(page, "Fourth.");
+  await expect(openRows(page)).toHaveText([/Playing/, /Third/, /Fourth/]);
+  expect(sent.frames("ControlHIF")).toHaveLength(1);
+});
+
 test("an edit may remove the word that a gesture peaks on", async ({ page, open, robot, sent }) => {
   await open();
   await speak(page, LONG_LINE);

@@ -102,6 +102,28 @@ test("the stop is in reach on every page, and past an open dialog", async ({ ope
   await expectState(robot).toMatchObject({ stopped: true });
 });
 
+test("Escape stops the robot from the face page, which shows no stop but its own", async ({ open, robot }) => {
+  const page = await open("/face");
+  await page.keyboard.press("Escape");
+  await expectState(robot).toMatchObject({ stopped: true });
+  await button(page, "Release").click();
+  await expect(notice(page, "The robot is stopped")).toBeHidden();
+
+  await robot.send({ type: "EmergencyStopHIF" });
+  await robot.send({ type: "EmergencyActionHIF", properties: { action: "warn", text: LONG_LINE } });
+  await expect(page.locator(".captions")).toBeVisible();
+  await expect(notice(page, "The robot is stopped")).toBeHidden();
+});
+
+test("a stop takes the caption down without waiting for the next picture", async ({ open }) => {
+  const page = await open();
+  await speak(page, LONG_LINE);
+  await expect(page.locator(".captions")).toBeVisible();
+  await page.evaluate(() => (window.requestAnimationFrame = () => 0));
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".captions")).toBeHidden();
+});
+
 test("a broken edit shows a notice and keeps the panel, and a good one reloads it", async ({ open, robot }) => {
   const page = await open();
   const file = join(robot.appFolder, "app.yaml");

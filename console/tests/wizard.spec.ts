@@ -26,6 +26,34 @@ test.describe("without the 3D view", () => {
     expect((await robot.get(`requests/${sent.frames()[0].id}`)).request.properties.priority).toBe("operator");
   });
 
+  test("a double click, or an Enter that is held, presses a button once", async ({ open, sent }) => {
+    const page = await open();
+    await button(page, "Yes").dblclick();
+    await button(page, "No").focus();
+    for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("Enter");
+    await page.keyboard.up("Enter");
+
+    await expect(endedRows(page)).toHaveText([/Done.*No/, /Done.*Yes/]);
+    expect(sent.frames()).toHaveLength(2);
+  });
+
+  test("the next line is not typed onto the hotkeys after a click on Speak, or a held Enter", async ({
+    open,
+    sent,
+  }) => {
+    const page = await open();
+    await page.getByLabel("Text to speak").fill("One.");
+    await button(page, "Speak").dblclick();
+    await page.keyboard.type("then 2");
+    for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("Enter");
+    await page.keyboard.up("Enter");
+    await page.keyboard.type("why");
+
+    await expect(page.getByLabel("Text to speak")).toHaveValue("why");
+    await expect(endedRows(page)).toHaveText([/then 2/, /One/]);
+    expect(sent.frames()).toHaveLength(2);
+  });
+
   test("a line takes a gesture, an expression and a tone, and the arrows bring earlier lines back", async ({
     page,
     open,

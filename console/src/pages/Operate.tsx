@@ -3,7 +3,7 @@
 import { signal, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { body, canOperate, isConnected, state } from "../link/robot";
+import { body, canOperate, isConnected, isStopped, state } from "../link/robot";
 import { liveScene } from "../link/scene";
 import { openDialog } from "../shell/Dialog";
 import { isHotkey } from "../shell/keys";
@@ -33,7 +33,7 @@ export function Operate(): JSX.Element {
   useWizardControls();
   useWelcome();
   return (
-    <div class="operate" onClick={releaseFocus}>
+    <div class="operate" onClickCapture={ignoreSecondClick} onClick={releaseFocus}>
       <Robot />
       <SpeakBar />
       <Side />
@@ -47,6 +47,8 @@ export function Operate(): JSX.Element {
 
 function Robot(): JSX.Element {
   const hasPeople = useComputed(() => Boolean(state.value?.people.length)).value;
+  // A slow machine may draw its next picture seconds after a stop. A warning, which may be spoken then, is still open.
+  const isSilenced = useComputed(() => isStopped.value && state.value?.open_requests === 0).value;
   const isArranging = canOperate.value && tab.value.name === "Simulation";
   return (
     <div class={`operate-stage ${isConnected.value ? "" : "stale"}`}>
@@ -54,6 +56,7 @@ function Robot(): JSX.Element {
         <Stage
           body={body.value}
           scene={liveScene}
+          captions={!isSilenced}
           framing={isArranging && hasPeople ? "room" : "whole"}
           onPick={canOperate.value && body.value.channels.includes("gaze") ? (target) => lookAt(target) : undefined}
           onMovePerson={isArranging ? dragPerson : undefined}
@@ -69,6 +72,14 @@ function releaseFocus({ detail }: MouseEvent): void {
   const focused = document.activeElement;
   const holdsKeys = focused?.matches(".operate-stage *, :is(.side, .queue, .speak) button");
   if (detail > 0 && holdsKeys && focused instanceof HTMLElement) focused.blur();
+}
+
+/** A double click must not say a line twice, nor remove the line that has just moved up under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  const once = ":is(.wizard-buttons, .codebook-entries, .queue-actions) button";
+  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest(once)) return;
+  event.stopPropagation();
+  releaseFocus(event);
 }
 
 function Side(): JSX.Element {

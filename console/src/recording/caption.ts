@@ -22,8 +22,10 @@ export function captionAt(frames: readonly OutputFrame[], t: number): Caption | 
   let sound: Caption | null = null;
   let heardAt = t;
   for (let index = count - 1; index >= 0; index--) {
-    const { timestamp, properties } = frames[index] as OutputFrame;
+    const { type, timestamp, properties } = frames[index] as OutputFrame;
     if (timestamp < heardAt - LONGEST_SILENCE) break;
+    // A stop also takes down a finished line that lingers while its gesture goes on.
+    if (properties.reason === "emergency_stop" && type === "ActionInterruptedHIF") break;
     if (properties.word !== undefined) heardAt = timestamp;
     // There is one voice, so only the latest line can still be going.
     if (properties.command === "speak") return speechAt(frames, index, count, t) ?? sound;

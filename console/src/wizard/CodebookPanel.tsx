@@ -29,7 +29,9 @@ export function CodebookPanel(): JSX.Element {
           placeholder="Search by name or meaning"
           value={query}
           onInput={(event) => setQuery(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Enter" && !event.repeat && best && perform(best.name)}
+          onKeyDown={(event) =>
+            event.key === "Enter" && !event.repeat && !event.isComposing && best && perform(best.name)
+          }
         />
         {targets.length > 0 && (
           <select aria-label="Toward" value={target ?? ""} onChange={(event) => choose(event.currentTarget.value)}>

@@ -36,7 +36,10 @@ export function SpeakBar(): JSX.Element {
   async function speak(event: Event): Promise<void> {
     event.preventDefault();
     const line = text.value.trim();
-    if (line === "") return field.current?.blur();
+    if (line === "" && document.activeElement === field.current) return field.current?.blur();
+    // After a click on Speak, the next line must not be typed onto the hotkeys.
+    field.current?.focus();
+    if (line === "") return;
     spoken = [line, ...spoken.filter((earlier) => earlier !== line)].slice(0, MOST_REMEMBERED);
     recall.current.depth = 0;
     text.value = "";
