@@ -113,6 +113,23 @@ test("a line that starts while it is edited is not said twice, and the typing is
   expect(sent.frames()).toHaveLength(2);
 });
 
+test("an edit opens with no wait, and outlasts another page and another edit", async ({ open }) => {
+  const page = await open();
+  for (const line of [LONG_LINE, "Second.", "Third."]) await speak(page, line);
+  await button(openRows(page).first(), "Pause").click();
+  await expect(openRows(page)).toHaveText([/Paused/, /Second/, /Third/]);
+  await page.route("**/api/requests/*", (route) => route.abort());
+  await button(openRows(page).nth(1), "Edit").click();
+  await page.getByLabel("Edited line").fill("Half a thought");
+  for (const name of ["Traces", "Operate"]) await page.getByRole("link", { name }).click();
+  await expect(page.getByLabel("Edited line")).toHaveValue("Half a thought");
+
+  await button(openRows(page).nth(2), "Edit").click();
+  await expect(page.getByLabel("Edited line")).toHaveValue("Third.");
+  await page.getByLabel("Text to speak").press("ArrowUp");
+  await expect(page.getByLabel("Text to speak")).toHaveValue("Half a thought");
+});
+
 test("a request that fails says why", async ({ open, robot }) => {
   const page = await open();
   await robot.send({ type: "RobotStateHIF", properties: { unavailable: ["speaker"] } });

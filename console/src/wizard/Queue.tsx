@@ -1,14 +1,13 @@
 // What plays, what waits and what has just ended, with the means to change it.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { OpenRequest } from "../api/types";
 import { lineOf } from "../link/frames";
 import { canOperate, state } from "../link/robot";
 import type { Outcome } from "../recording/outcome";
 import { IconButton } from "../shell/Icon";
 import { askedBy, endings } from "./endings";
-import { type Edit, beginEdit, LineEditor } from "./LineEditor";
+import { beginEdit, editing, LineEditor } from "./LineEditor";
 import { clearQueue, control } from "./operator";
 import "./queue.css";
 import { isStickStep } from "./sticks";
@@ -23,7 +22,7 @@ const OUTCOMES: Record<Outcome, string> = {
 };
 
 export function Queue(): JSX.Element {
-  const [edit, setEdit] = useState<Edit | null>(null);
+  const edit = editing.value;
   const { requests: all = [], open_requests: count = 0 } = state.value ?? {};
   const requests = all.filter(({ id }) => !isStickStep(id));
   const edited = requests.find(({ id }) => id === edit?.request);
@@ -38,23 +37,13 @@ export function Queue(): JSX.Element {
         )}
       </div>
       {edit && canOperate.value && (
-        <LineEditor
-          key={edit.request}
-          edit={edit}
-          isOpen={edited !== undefined && edited.state !== "playing"}
-          onDone={() => setEdit(null)}
-        />
+        <LineEditor key={edit.request} edit={edit} isOpen={edited !== undefined && edited.state !== "playing"} />
       )}
       <div class="queue-lists">
         {requests.length === 0 && <p class="queue-empty">Nothing is playing or waiting.</p>}
         <ol aria-label="Open requests">
           {requests.map((request) => (
-            <Row
-              key={request.id}
-              request={request}
-              isEdited={request === edited}
-              onEdit={() => void beginEdit(request.id).then(setEdit)}
-            />
+            <Row key={request.id} request={request} isEdited={request === edited} />
           ))}
         </ol>
         {count > all.length && <p class="queue-empty">And {count - all.length} more.</p>}
@@ -74,15 +63,7 @@ export function Queue(): JSX.Element {
   );
 }
 
-function Row({
-  request,
-  isEdited,
-  onEdit,
-}: {
-  request: OpenRequest;
-  isEdited: boolean;
-  onEdit: () => void;
-}): JSX.Element {
+function Row({ request, isEdited }: { request: OpenRequest; isEdited: boolean }): JSX.Element {
   const { id, state: stands, summary, priority } = request;
   const asked = askedBy(id);
   // One that is older than the history may have a line too.
@@ -97,7 +78,9 @@ function Row({
       </span>
       {canOperate.value && (
         <span class="queue-actions">
-          {stands === "waiting" && mayHaveLine && <IconButton icon="edit" label="Edit" onClick={onEdit} />}
+          {stands === "waiting" && mayHaveLine && (
+            <IconButton icon="edit" label="Edit" onClick={() => void beginEdit(id)} />
+          )}
           {stands === "waiting" && (
             <IconButton icon="first" label="Move to the front" onClick={() => control("next", id)} />
           )}

@@ -15,6 +15,11 @@ const MOST_REMEMBERED = 100;
 const text = signal("");
 let spoken: string[] = [];
 
+/** The up arrow brings it back. */
+export function rememberLine(line: string): void {
+  spoken = [line, ...spoken.filter((earlier) => earlier !== line)].slice(0, MOST_REMEMBERED);
+}
+
 export function SpeakBar(): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   /** How many lines back the field is, and what was being typed before it went there. */
@@ -40,7 +45,7 @@ export function SpeakBar(): JSX.Element {
     // After a click on Speak, the next line must not be typed onto the hotkeys.
     field.current?.focus();
     if (line === "") return;
-    spoken = [line, ...spoken.filter((earlier) => earlier !== line)].slice(0, MOST_REMEMBERED);
+    rememberLine(line);
     recall.current.depth = 0;
     text.value = "";
     const id = await ask(requestFor(line, gesture, expression, tone));
