@@ -5,10 +5,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Gesture } from "../src/api/types";
 import { expect, test } from "./fixtures";
+import { button } from "./operator";
 
 const DEGREE = Math.PI / 180;
 
-const button = (page: Page, name: string): Locator => page.getByRole("button", { name, exact: true });
 const field = (page: Page, name: string): Locator => page.getByRole("spinbutton", { name, exact: true });
 const stage = (page: Page): Locator => page.getByRole("region", { name: "Stage" }).getByRole("status");
 const notice = (page: Page): Locator => page.locator(".editor-notice");
@@ -23,7 +23,7 @@ async function openEntry(page: Page, name: string): Promise<void> {
   await button(page, "Open").click();
 }
 
-test("a gesture made here is saved as YAML, and the live robot performs it", async ({ open, robot }) => {
+test("a gesture made here is saved as YAML, and the live robot performs it", async ({ open, robot, sent }) => {
   const page = await open("/editor");
   await page.getByRole("slider", { name: "head.yaw" }).fill("30");
   await button(page, "Add").click();
@@ -46,8 +46,9 @@ test("a gesture made here is saved as YAML, and the live robot performs it", asy
     ],
   });
 
-  await button(page, "Play on robot").click();
+  await button(page, "Play on robot").dblclick();
   await expect(stage(page)).toContainText(/Live robot.*emys played .* with the stroke at/);
+  expect(sent.frames()).toHaveLength(1);
   const { trace } = await robot.get("state");
   await expect(async () => {
     const { body, joints } = await robot.get(`traces/${trace}/recording`);

@@ -62,6 +62,24 @@ test("a line that a short stall held up is refused as late, and comes back to th
   await expect(feedback(robot, sent.frames()[0].id)).rejects.toThrow("404");
 });
 
+test("a simulated person says a line once, however often Enter is pressed on a slow link", async ({
+  page,
+  robot,
+  link,
+  sent,
+}) => {
+  await robot.send({ type: "PersonStateHIF", properties: { id: "ada", x: 2, y: 0 } });
+  await page.getByRole("tab", { name: "Simulation" }).click();
+  await page.getByLabel("What they say").fill("Hello.");
+  link.stall("up");
+  for (let press = 0; press < 2; press++) await page.keyboard.press("Enter");
+  link.resume();
+
+  await button(page, "Leave").click();
+  await expect.poll(() => sent.frames("PersonStateHIF")).toHaveLength(1);
+  expect(sent.frames("TextHIF")).toHaveLength(1);
+});
+
 test("a click whose answer was lost runs once, and the operator is told so", async ({ page, robot, link, sent }) => {
   link.stall("down");
   await page.keyboard.press("1");

@@ -86,7 +86,7 @@ export function Toolbar({ app, draft, actions }: Props): JSX.Element {
         <button
           disabled={!canOperate || !isConnected.value || !isPlayable}
           title={isPlayable ? "The live robot performs it" : "Save it first"}
-          onClick={() => actions.playLive()}
+          onClick={({ detail }) => detail < 2 && actions.playLive()}
         >
           Play on robot
         </button>

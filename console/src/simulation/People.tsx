@@ -71,7 +71,9 @@ function PersonCard({ person: { id, position, engagement } }: { person: Person }
 
   async function say(event: Event): Promise<void> {
     event.preventDefault();
-    if (await send({ type: "TextHIF", properties: { text, speaker: id } })) setText("");
+    // Emptied before the answer, so that a second Enter does not say it again.
+    setText("");
+    if (!(await send({ type: "TextHIF", properties: { text, speaker: id } }))) setText((typed) => typed || text);
   }
 
   return (
