@@ -5,9 +5,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Gesture } from "../src/api/types";
 import { expect, test } from "./fixtures";
-import { button } from "./operator";
+import { button, tabTo } from "./operator";
+import { difference, pictureOf, stillOf } from "./pictures";
 
 const DEGREE = Math.PI / 180;
+
+test.use({ webgl: false });
 
 const field = (page: Page, name: string): Locator => page.getByRole("spinbutton", { name, exact: true });
 const stage = (page: Page): Locator => page.getByRole("region", { name: "Stage" }).getByRole("status");
@@ -58,15 +61,19 @@ test("a gesture made here is saved as YAML, and the live robot performs it", asy
   }).toPass();
 });
 
-test("a slider moves the body on the stage at once", async ({ open }) => {
-  const page = await open("/editor");
-  const picture = async (): Promise<string> => (await page.locator(".stage canvas").screenshot()).toString("base64");
-  let atRest = "";
-  await expect.poll(async () => atRest === (atRest = await picture())).toBe(true);
-  await page.getByRole("slider", { name: "head.yaw" }).fill("40");
-  await expect.poll(async () => (await picture()) === atRest).toBe(false);
-  await button(page, "Reset head.yaw").click();
-  await expect.poll(async () => (await picture()) === atRest).toBe(true);
+test.describe("with the 3D view", () => {
+  test.use({ webgl: true });
+
+  test("a slider moves the body on the stage at once", async ({ open }) => {
+    const page = await open("/editor");
+    const canvas = page.locator(".stage canvas");
+    const atRest = await stillOf(canvas);
+    const change = async (): Promise<number> => difference(await pictureOf(canvas), atRest);
+    await page.getByRole("slider", { name: "head.yaw" }).fill("40");
+    await expect.poll(change).toBeGreaterThan(0.005);
+    await button(page, "Reset head.yaw").click();
+    await expect.poll(change).toBeLessThan(0.001);
+  });
 });
 
 test("a preview says what played on each body, or why nothing could", async ({ open }) => {
@@ -118,14 +125,6 @@ test("keyframes keep rising times and ordered marks, whatever is done to them", 
 
 test("the keyboard alone poses, retimes, deletes, undoes and saves", async ({ open, robot }) => {
   const page = await open("/editor");
-  const tabTo = async (control: Locator): Promise<void> => {
-    await control.waitFor();
-    for (let presses = 0; presses < 150; presses++) {
-      if (await control.evaluate((element) => element === document.activeElement)) return;
-      await page.keyboard.press("Tab");
-    }
-    throw new Error(`Tab never reaches ${control}`);
-  };
   await tabTo(field(page, "head.yaw"));
   await page.keyboard.type("-15");
   await tabTo(button(page, "Add"));
@@ -186,6 +185,7 @@ test("a built-in wave can be opened on another body and mirrored to the other ar
   await page.getByRole("combobox", { name: "Body to pose" }).selectOption("flash");
   await expect(field(page, "head.yaw")).toBeVisible();
   await openEntry(page, "wave_hello");
+  await expect(page.getByRole("textbox", { name: "Name" })).toHaveValue("wave_hello");
   const elbow = await field(page, "arm.right.elbow").inputValue();
   expect(Number(elbow)).toBeGreaterThan(20);
   await button(page, "Mirror").click();

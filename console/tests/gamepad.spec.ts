@@ -41,12 +41,11 @@ async function push(page: Page, axes: number[]): Promise<void> {
 }
 
 test("a held button presses the app's button once, and Back stops the robot on any page", async ({
-  page,
   open,
   robot,
   sent,
 }) => {
-  await open();
+  const page = await open();
   await button(page, "Hello").getByText("A", { exact: true }).waitFor();
   await hold(page, 0);
   await expect(endedRows(page)).toHaveText([/Done.*Hello/]);

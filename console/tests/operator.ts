@@ -15,6 +15,15 @@ export function button(within: Page | Locator, name: string): Locator {
   return within.getByRole("button", { name, exact: true });
 }
 
+export async function tabTo(control: Locator): Promise<void> {
+  await control.waitFor();
+  for (let presses = 0; presses < 150; presses++) {
+    if (await control.evaluate((element) => element === document.activeElement)) return;
+    await control.page().keyboard.press("Tab");
+  }
+  throw new Error(`Tab never reaches ${control}`);
+}
+
 export function openRows(page: Page): Locator {
   return page.getByRole("list", { name: "Open requests" }).getByRole("listitem");
 }

@@ -17,12 +17,11 @@ import {
 test.use({ webgl: false });
 
 test("of three lines the second is removed, and a stop in the first leaves nothing more spoken", async ({
-  page,
   open,
   robot,
   sent,
 }) => {
-  await open();
+  const page = await open();
   for (const line of [LONG_LINE, "Second.", "Third."]) await speak(page, line);
   await expect(openRows(page)).toHaveText([/Playing.*goes on/, /Waiting.*Second/, /Waiting.*Third/]);
 
@@ -43,8 +42,8 @@ test("of three lines the second is removed, and a stop in the first leaves nothi
     expect((await feedback(robot, id)).map(({ type }) => type)).not.toContain("ActionStartedHIF");
 });
 
-test("lines are paused, brought forward, edited in their place and cleared", async ({ page, open, robot, sent }) => {
-  await open();
+test("lines are paused, brought forward, edited in their place and cleared", async ({ open, robot, sent }) => {
+  const page = await open();
   for (const line of [LONG_LINE, "Second.", "Third.", "Fourth."]) await speak(page, line);
   await expect(openRows(page)).toHaveText([/Playing/, /Second/, /Third/, /Fourth/]);
 
@@ -82,8 +81,8 @@ test("a double click on Remove spares the line that moves up", async ({ open, se
   expect(sent.frames("ControlHIF")).toHaveLength(1);
 });
 
-test("an edit may remove the word that a gesture peaks on", async ({ page, open, robot, sent }) => {
-  await open();
+test("an edit may remove the word that a gesture peaks on", async ({ open, robot, sent }) => {
+  const page = await open();
   await speak(page, LONG_LINE);
   await button(page, "Hello").click();
   await button(openRows(page).nth(1), "Edit").click();
@@ -96,12 +95,11 @@ test("an edit may remove the word that a gesture peaks on", async ({ page, open,
 });
 
 test("a line that starts while it is edited is not said twice, and the typing is kept", async ({
-  page,
   open,
   robot,
   sent,
 }) => {
-  await open();
+  const page = await open();
   for (const line of [LONG_LINE, "Second."]) await speak(page, line);
   await button(openRows(page).nth(1), "Edit").click();
   await page.getByLabel("Edited line").fill("Second, but better.");

@@ -60,12 +60,11 @@ test("a watcher sees the queue and can change nothing", async ({ page, robot, se
 });
 
 test("Escape stops the robot in the middle of typing, by both ways, and only Release undoes it", async ({
-  page,
   open,
   robot,
   sent,
 }) => {
-  await open();
+  const page = await open();
   await speak(page, LONG_LINE);
   await page.keyboard.type("Half a li");
   const posted = page.waitForRequest((request) => request.method() === "POST" && request.url().endsWith("/api/stop"));
@@ -147,7 +146,7 @@ test("markup in a line, a label or a name stays text", async ({ open, robot }) =
   await robot.send({ type: "PersonStateHIF", properties: { id: markup, x: 2, y: 0 } });
   await expect(button(page, `Look at ${markup}`)).toHaveText(markup);
   await button(page, markup).click();
-  await expect(openRows(page)).toContainText([markup]);
+  await expect(page.getByRole("region", { name: "Queue" })).toContainText(markup);
   await page.keyboard.press("Escape");
   await speak(page, markup);
   await expect(messages(page)).toContainText(markup);

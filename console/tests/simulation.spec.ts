@@ -2,6 +2,7 @@
 
 import { expect, test } from "./fixtures";
 import { button, expectState } from "./operator";
+import { boxOf } from "./pictures";
 
 test.describe("without the 3D view", () => {
   test.use({ webgl: false });
@@ -42,8 +43,8 @@ test.describe("without the 3D view", () => {
     await expect(page.getByLabel("Servo lag")).toHaveValue("0");
   });
 
-  test("a person enters, moves, attends, speaks and leaves", async ({ page, open, robot, sent }) => {
-    await open();
+  test("a person enters, moves, attends, speaks and leaves", async ({ open, robot, sent }) => {
+    const page = await open();
     await page.getByRole("tab", { name: "Simulation" }).click();
     await button(page, "Add a person").click();
     const ada = page.getByRole("group", { name: "ada" });
@@ -66,9 +67,16 @@ test("a person is dragged across the floor", async ({ open, robot }) => {
   const page = await open();
   await robot.send({ type: "PersonStateHIF", properties: { id: "ada", x: 1.5, y: 1 } });
   await page.getByRole("tab", { name: "Simulation" }).click();
-  await page.waitForTimeout(2000);
-  await page.locator("[data-figure=ada]").hover();
-  const from = await page.locator("[data-figure=ada]").boundingBox();
+  const ada = page.locator("[data-figure=ada]");
+  // The camera draws back to show the room, and a slow machine rests for up to a second between two pictures.
+  await expect(async () => {
+    const before = await boxOf(ada);
+    await page.waitForTimeout(1500);
+    const after = await boxOf(ada);
+    expect(Math.hypot(after.x - before.x, after.y - before.y)).toBeLessThan(2);
+  }).toPass();
+  await ada.hover();
+  const from = await ada.boundingBox();
   await page.mouse.down();
   await page.mouse.move((from?.x ?? 0) - 120, (from?.y ?? 0) + 10, { steps: 6 });
   await page.mouse.up();

@@ -35,12 +35,11 @@ function loudness(page: Page): Promise<number> {
 }
 
 test("a newcomer's first click makes the browser the speaker, and it reports where playback is", async ({
-  page,
   open,
   robot,
   sent,
 }) => {
-  await open();
+  const page = await open();
   await expect(button(page, "Click to hear the robot")).toBeVisible();
   expect((await robot.get("state")).sound).toBeNull();
   await page.getByLabel("Text to speak").click();
@@ -59,8 +58,8 @@ test("a newcomer's first click makes the browser the speaker, and it reports whe
   expect(sent.messages.at(-1).kind).toBe("finished");
 });
 
-test("when the browser's playback stands still, the robot's words wait for it", async ({ page, open, robot }) => {
-  await open();
+test("when the browser's playback stands still, the robot's words wait for it", async ({ open, robot }) => {
+  const page = await open();
   await button(page, "Click to hear the robot").click();
   await expectState(robot).toMatchObject({ sound: "browser" });
   const id = await robot.send({ type: "StyledSpeechHIF", properties: { text: LONG_LINE } });

@@ -4,6 +4,7 @@ import type { Locator, Page } from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
 import { performedTrace } from "./performed";
+import { difference, pictureOf, stillOf } from "./pictures";
 
 const SCRIPT = [
   { type: "StyledSpeechHIF", id: "first", timestamp: 1, properties: { text: "Good morning to you." } },
@@ -25,22 +26,15 @@ async function openScript(page: Page): Promise<string> {
   return trace;
 }
 
-/** Once two in a row are the same. */
-async function stillPicture(page: Page): Promise<string> {
-  for (let last = ""; ;) {
-    const picture = (await page.locator(".stage canvas").screenshot()).toString("base64");
-    if (picture === last) return picture;
-    last = picture;
-  }
-}
-
 test("scrubbing shows the caption and the pose of that time", async ({ open }) => {
   const page = await open("/traces");
   await openScript(page);
   const captions = page.locator(".captions");
 
   await scrubber(page).fill("9.5");
-  const atRest = await stillPicture(page);
+  const canvas = page.locator(".stage canvas");
+  const atRest = await stillOf(canvas);
+  const change = async (): Promise<number> => difference(await pictureOf(canvas), atRest);
   await scrubber(page).fill("0.9");
   await expect(captions).toHaveCount(0);
   await scrubber(page).fill("1.4");
@@ -51,9 +45,9 @@ test("scrubbing shows the caption and the pose of that time", async ({ open }) =
 
   await scrubber(page).fill("6");
   await expect(captions).toHaveCount(0);
-  expect(await stillPicture(page)).not.toBe(atRest);
+  await expect.poll(change).toBeGreaterThan(0.005);
   await scrubber(page).fill("9.5");
-  await expect.poll(async () => (await stillPicture(page)) === atRest).toBe(true);
+  await expect.poll(change).toBeLessThan(0.001);
 });
 
 test("the ruler, the keyboard and the play button all move one playhead", async ({ open }) => {

@@ -1,18 +1,13 @@
 // The wizard's buttons, keys, free text and gaze.
 
 import { expect, test } from "./fixtures";
-import { button, endedRows, ending, expectState, headYaw, notice, openRows, speak } from "./operator";
+import { button, endedRows, ending, expectState, headYaw, notice, openRows, speak, tabTo } from "./operator";
 
 test.describe("without the 3D view", () => {
   test.use({ webgl: false });
 
-  test("a hotkey presses its button once, and not while typing or with a modifier", async ({
-    page,
-    open,
-    robot,
-    sent,
-  }) => {
-    await open();
+  test("a hotkey presses its button once, and not while typing or with a modifier", async ({ open, robot, sent }) => {
+    const page = await open();
     await button(page, "Joy").waitFor();
     for (const chord of ["Control+1", "Alt+h", "Shift+H"]) await page.keyboard.press(chord);
     await page.getByLabel("Text to speak").pressSequentially("why 1?");
@@ -55,12 +50,11 @@ test.describe("without the 3D view", () => {
   });
 
   test("a line takes a gesture, an expression and a tone, and the arrows bring earlier lines back", async ({
-    page,
     open,
     robot,
     sent,
   }) => {
-    await open();
+    const page = await open();
     await speak(page, "One.");
     const form = page.getByRole("form", { name: "Speak" });
     await form.getByLabel("Gesture").selectOption("nod");
@@ -88,8 +82,8 @@ test.describe("without the 3D view", () => {
     expect((await ending(robot, behaviour.id)).type).toBe("ActionSucceededHIF");
   });
 
-  test("the codebook lists every entry, and Enter performs the best match", async ({ page, open, robot, sent }) => {
-    await open();
+  test("the codebook lists every entry, and Enter performs the best match", async ({ open, robot, sent }) => {
+    const page = await open();
     await page.getByRole("tab", { name: "Codebook" }).click();
     await expect(page.getByRole("tabpanel").getByRole("button")).toHaveCount((await robot.get("app")).entries.length);
     await page.getByRole("tab", { name: "Wizard" }).click();
@@ -126,12 +120,15 @@ test.describe("without the 3D view", () => {
     await expect.poll(() => headYaw(page, robot)).toBeLessThan(0.3);
   });
 
-  test("a new look cancels the one before it", async ({ page, open, robot, sent }) => {
-    await open();
+  test("a new look cancels the one before it", async ({ open, robot, sent }) => {
+    const page = await open();
     await robot.send({ type: "PersonStateHIF", properties: { id: "ada", x: 1.5, y: -1.5 } });
     await button(page, "Look at ada").waitFor();
-    await page.keyboard.press("ArrowLeft");
-    await button(page, "Look at ada").click();
+    // In one turn of the page, or on a slow machine the first look would be over before the second.
+    await button(page, "Look at ada").evaluate((look: HTMLElement) => {
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true }));
+      look.click();
+    });
     await expect.poll(() => sent.frames("StyledGazeHIF")).toHaveLength(2);
 
     const [first, second] = sent.frames("StyledGazeHIF");
@@ -142,14 +139,6 @@ test.describe("without the 3D view", () => {
 
   test("a keyboard alone speaks, searches, stops and releases", async ({ open, robot }) => {
     const page = await open();
-    const tabTo = async (target: ReturnType<typeof button>): Promise<void> => {
-      await target.waitFor();
-      for (let presses = 0; presses < 150; presses++) {
-        if (await target.evaluate((element) => element === document.activeElement)) return;
-        await page.keyboard.press("Tab");
-      }
-      throw new Error(`Tab never reaches ${target}`);
-    };
     await button(page, "Hello").waitFor();
     await page.keyboard.press("Enter");
     await page.keyboard.type("No hands.\n\n");
@@ -177,8 +166,8 @@ test.describe("without the 3D view", () => {
   });
 });
 
-test("a click in the 3D view turns the head that way", async ({ page, open, robot, sent }) => {
-  await open();
+test("a click in the 3D view turns the head that way", async ({ open, robot, sent }) => {
+  const page = await open();
   await button(page.getByRole("region", { name: "Take channels" }), "Gaze").click();
   await expect(page.getByText("You hold the gaze")).toBeVisible();
   await page.getByRole("application").click({ position: { x: 60, y: 200 } });
