@@ -54,6 +54,8 @@ class Crew:
         self.screen = Showing("screen", driver.show_screen, driver.cancel)
         self.sounding = Sounding(driver)
         self.joints = Lane("joints")
+        self.is_stopped = False
+        self.last_commanded: dict[str, float] = {}
         self._stopping: Future[Any] | None = None
         self._releasing = threading.Lock()
 
@@ -66,17 +68,18 @@ class Crew:
 
     def emergency_stop(self, channels: Json) -> None:
         """On a new thread, so that not even an earlier stop or release which blocks can delay it."""
+        self.is_stopped = True
         self._stopping = in_thread(lambda: self.complaints.attempt(self.driver.emergency_stop, channels))
         self.sounding.cancel(None)
 
-    def release(self) -> None:
-        stopping = self._stopping
+    def emergency_release(self) -> None:
+        self.is_stopped, stopping = False, self._stopping
 
         def work() -> None:
             wait([stopping] if stopping else [])
             with self._releasing:
                 if self._stopping is stopping:
-                    self.complaints.attempt(self.driver.release)
+                    self.complaints.attempt(self.driver.emergency_release)
 
         in_thread(work)
 
@@ -104,7 +107,7 @@ class Attachment:
         crew = self._crew
         self._link.open("/api/driver", has_beats=False)
         try:
-            self._send(crew.attach)
+            self._send(crew.attach | {"stopped": crew.is_stopped})
             self._pass_time(self._body.done, PATIENCE)
             if not self._body.done():
                 raise ConnectError(self._ended or "the robot did not answer")
@@ -129,7 +132,7 @@ class Attachment:
         crew = self._crew
         with self._lock:
             if crew.moves:
-                moving = self._moving = Moving(crew.driver, body, crew.measures, self._send)
+                moving = self._moving = Moving(crew.driver, body, crew.measures, self._send, crew.last_commanded)
                 crew.joints.add(lambda: self._move(moving))
             early, self._early = self._early or [], None
             for message in early:
@@ -177,7 +180,7 @@ class Attachment:
                     self._early = [each for each in self._early if not _starts_sound(each)]
             crew.emergency_stop(dict.fromkeys(self._body.result(0)["channels"], "hold") | message["channels"])
         elif kind == "emergency_release":
-            crew.release()
+            crew.emergency_release()
         else:
             with self._lock:
                 if self._ended:

@@ -79,7 +79,7 @@ class Driver(Attendant):
         Sounds are cancelled for you, and `move` is given the braking.
         """
 
-    def release(self) -> None:
+    def emergency_release(self) -> None:
         """Called when an operator has ended the emergency stop. A robot that restarts does not end it."""
 
 

@@ -20,12 +20,16 @@ SILENCE = 0.5
 
 
 class Moving:
-    def __init__(self, driver: Driver, body: Json, measures: bool, send: Callable[[Json], None]) -> None:
+    def __init__(
+        self, driver: Driver, body: Json, measures: bool, send: Callable[[Json], None], last: dict[str, float]
+    ) -> None:
+        """`last` outlives it: a joint that is not measured is wherever an earlier attachment left it."""
         self._driver = driver
         self._measures = measures
         self._send = send
         self._has_base = body["base"] is not None
-        self._commanded: dict[str, float] = {joint["name"]: joint["rest"] for joint in body["joints"]}
+        self._last = last
+        self._commanded = {joint["name"]: last.get(joint["name"], joint["rest"]) for joint in body["joints"]}
         self._latest: Json | None = None
         self._woken = threading.Event()
         self._has_ended = False
@@ -61,6 +65,7 @@ class Moving:
     def _command(self, setpoints: Json) -> None:
         self._commanded = dict(zip(self._commanded, setpoints["joints"], strict=True))
         self._driver.move(dict(self._commanded))
+        self._last.update(self._commanded)
         if self._has_base:
             self._driver.drive(setpoints["forward"], setpoints["turn"])
 

@@ -6,6 +6,7 @@ import itertools
 import threading
 import time
 from collections.abc import Callable, Mapping
+from concurrent import futures
 from concurrent.futures import Future
 from typing import Any, cast
 from urllib.parse import quote
@@ -20,6 +21,8 @@ from ._state import State
 from ._waiting import block, fulfil, in_thread, promise
 
 PROTOCOL = 1
+STOP_PATIENCE = 0.1
+"""Seconds that an emergency stop waits for the socket before it tries another way too."""
 REQUEST_TYPES = [
     "BmlBlockHIF",
     "EmergencyActionHIF",
@@ -78,7 +81,7 @@ class Session:
         return answer
 
     def emergency_stop(self) -> Future[Any]:
-        """The socket keeps it in order with a release. If that is down, a new connection may still get through."""
+        """The socket keeps it in order with a release. If that is slow or down, a new connection may get through."""
         try:
             sent = self.send({"type": "EmergencyStopHIF"})
         except ConnectionLostError:
@@ -88,8 +91,8 @@ class Session:
 
         def see_through() -> object:
             try:
-                return sent.result()
-            except ConnectionLostError:
+                return sent.result(STOP_PATIENCE)
+            except (ConnectionLostError, futures.TimeoutError):
                 return self._call("POST", "/api/stop")
 
         return in_thread(see_through)
@@ -177,7 +180,10 @@ class Session:
 
     def _catch_up(self, feedback: Feedback) -> Feedback:
         """A request that was sent before may be under way, or over."""
-        frames = self._get(f"/api/requests/{quote(feedback.request, safe='')}")["frames"]
+        earlier = self._get(f"/api/requests/{quote(feedback.request, safe='')}")
+        if earlier["request"] is None:
+            raise RefusedError("conflict", f"the id {feedback.request!r} was used by a frame that is no request")
+        frames = earlier["frames"]
         with self._lock:
             feedback.add_earlier([read_output(frame) for frame in frames])
         return feedback

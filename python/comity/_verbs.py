@@ -182,12 +182,12 @@ class Verbs(Reports[Done], Generic[Acting, Done]):
         return self._tell("ReactiveActionHIF", {"action": "stop", "priority": "operator"})
 
     def emergency_stop(self) -> Done:
-        """Brakes every joint and stops all sound. Requests fail until `release`."""
+        """Brakes every joint and stops all sound. Requests fail until `emergency_release`."""
         return self._confirm(self._session.emergency_stop())
 
-    def release(self) -> Done:
-        """Ends an emergency stop."""
-        return self._tell("EmergencyReleaseHIF", {})
+    def emergency_release(self) -> Done:
+        """Ends an emergency stop. If it is held up for 2 s it is refused, so that it cannot undo a later stop."""
+        return self._confirm(self._session.send({"type": "EmergencyReleaseHIF"}, expires_in=2))
 
     def _tell(self, frame_type: str, properties: Json) -> Done:
         return self._confirm(self._session.send({"type": frame_type, "properties": properties}))

@@ -114,7 +114,7 @@ def test_methods_that_hang_delay_neither_a_stop_nor_the_next_one(start, run, cle
         def cancel(self, goal):
             self.hang("cancel")
 
-        def release(self):
+        def emergency_release(self):
             self.hang("release")
 
         def emergency_stop(self, channels):
@@ -130,7 +130,7 @@ def test_methods_that_hang_delay_neither_a_stop_nor_the_next_one(start, run, cle
 
     robot.emergency_stop()
     assert eventually(lambda: stuck.stops)[0]["head"] == "hold"
-    robot.release()
+    robot.emergency_release()
     eventually(lambda: {"cancel", "release"} <= stuck.entered)
     robot.emergency_stop()
     eventually(lambda: len(stuck.stops) == 2)
@@ -228,3 +228,34 @@ def test_a_driver_that_can_never_work_says_so_and_does_not_wait(serve):
     server = serve()
     with pytest.raises(RefusedError):
         Panel().run(server.url, server.watch_token)
+
+
+def test_a_stop_outlasts_the_robot_and_an_unmeasured_joint_stays_where_it_was_sent(serve, run):
+    class HalfMeasured(Neck):
+        is_released = False
+
+        def measure(self):
+            return {"tilt": self.pose["tilt"]}
+
+        def emergency_stop(self, channels):
+            self.stops = True
+
+        def emergency_release(self):
+            self.is_released = True
+
+    neck, first = HalfMeasured(pan=0, tilt=0), serve("--body", "desktop")
+    run(neck)
+    with Robot.connect() as robot:
+        eventually(lambda: neck.setpoints)
+        robot.look_at((1, 2, 1), stay=True).wait()
+        robot.emergency_stop()
+        eventually(lambda: hasattr(neck, "stops") and neck.pose["pan"] > 0.8)
+        first.kill()
+
+    second = serve("--body", "desktop")
+    with Robot.connect(second.url, second.token) as robot:
+        eventually(lambda: drivers(robot))
+        neck.setpoints = []
+        assert eventually(lambda: neck.setpoints)[0]["pan"] > 0.8 and robot.state()["stopped"]
+        robot.emergency_release()
+        eventually(lambda: neck.is_released)

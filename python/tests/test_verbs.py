@@ -129,7 +129,7 @@ def test_an_emergency_stop_holds_until_it_is_released(robot):
         story.wait()
     with pytest.raises(comity.ActionFailedError, match="emergency_stop"):
         robot.gesture("nod").wait()
-    robot.release()
+    robot.emergency_release()
     robot.gesture("nod").wait()
 
 

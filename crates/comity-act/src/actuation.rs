@@ -162,7 +162,7 @@ impl Actuation {
         stage.measured.copy_from_slice(positions);
         stage.world.measure(*pose, positions);
         self.measured_at = Some(stage.now);
-        if stage.is_blind && stage.guard.is_still() {
+        if (stage.is_blind || stage.now == 0) && stage.guard.is_still() {
             stage.is_blind = false;
             // Motion starts from where the body really is, not from where it was last told to be.
             for (commanded, &measured) in stage.guard.positions.iter_mut().zip(positions) {

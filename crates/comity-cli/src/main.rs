@@ -4,6 +4,7 @@ mod bml_feedback;
 mod commands;
 mod files;
 mod recorders;
+mod signals;
 mod terminal;
 
 use std::process::ExitCode;

@@ -14,7 +14,7 @@ wizard:
       - {label: "Yes", key: y, gamepad: x, say: "Yes, that is right.", gesture: nod}
       - {label: "No", key: n, gamepad: b, say: "No, I am afraid not.", gesture: shake}
       - {label: Let me think, key: t, say: "Let me think about that.", gesture: show_thinking}
-      - {label: Thank you, key: k, say: "Thank you.", gesture: small_bow}
+      - {label: Thank you, key: k, say: "Thank you.", gesture: small_bow}   # See the `codebook` folder.
   - name: Feel
     buttons:
       - {label: Joy, key: 1, expression: joy}
@@ -23,17 +23,3 @@ wizard:
       - label: Cheer up
         frames:   # A button can send any frames.
           - {type: AffectHIF, properties: {pleasure: 0.8, arousal: 0.4}}
-
-# Gestures of this app's own. Those from the console's editor go in the `codebook` folder.
-codebook:
-  small_bow:
-    meaning: Thank you.
-    fallback: acknowledge   # For a body with no head.
-    realizations:
-      - name: head_bow
-        needs: [head.pitch]
-        play:
-          - action: move
-            hold: 0.4
-            keys:
-              - {at: 0.6, sync: stroke, pose: {head.pitch: 12deg, torso.pitch: 8deg}}

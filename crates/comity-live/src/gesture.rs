@@ -114,10 +114,12 @@ impl Gesture {
             Some(place) => realizations[place] = realization,
             None => realizations.insert(0, realization),
         }
-        let entry = match saved.map_or(known.is_some(), |entry| entry["extends"] == true) {
-            true => json!({"extends": true, "realizations": realizations}),
-            false => json!({"meaning": self.meaning, "kind": self.kind, "realizations": realizations}),
-        };
+        let mut entry = saved.cloned().unwrap_or_else(|| json!({"extends": known.map(|_| true)}));
+        entry.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        entry["realizations"] = realizations.into();
+        if entry["extends"] != true {
+            (entry["meaning"], entry["kind"]) = (json!(self.meaning), json!(self.kind));
+        }
         Ok(json!({"version": 1, "entries": {name: entry}}))
     }
 
@@ -126,6 +128,12 @@ impl Gesture {
         use SaveError::{Conflict, Unusable};
         if !(1..=64).contains(&name.chars().count()) || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
             return Err(Unusable("a gesture's name has 1 to 64 letters, digits, `_` or `-`".into()));
+        }
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase();
+        if ["con", "prn", "aux", "nul"].contains(&&*name.to_lowercase())
+            || (name.len() == 4 && ["com", "lpt"].contains(&&*stem))
+        {
+            return Err(Unusable(format!("Windows cannot hold a file named {name}")));
         }
         let folder = running.folder.as_ref();
         let folder = folder
@@ -152,13 +160,16 @@ impl Gesture {
         let trial = on_body(running, &self.body).map_err(Unusable)?.with(|setup| {
             setup.app_codebook.splice(place..place + usize::from(own_file.is_some()), [file.clone()]);
         });
-        let trial = trial.map_err(|error| Unusable(error.problem.message))?;
+        let outranked =
+            || Conflict(format!("the app defines {name} elsewhere, and that would outrank this; choose another name"));
+        let trial = trial.map_err(|error| match error.problem.path_text().ends_with(".extends") {
+            true => outranked(),
+            false => Unusable(error.problem.message),
+        })?;
         if !played(name, &trial.built)
             .is_some_and(|first| first.name.ends_with(&format!("_for_{}", trial.built.body.name)))
         {
-            return Err(Conflict(format!(
-                "the app defines {name} elsewhere, and that would outrank this; choose another name"
-            )));
+            return Err(outranked());
         }
         let text = format!(
             "{HEADER}\n{}",

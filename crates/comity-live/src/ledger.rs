@@ -1,6 +1,7 @@
 //! Remembers the ids that have been seen, and what became of each request, in bounded memory.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use comity_engine::Decision;
@@ -30,6 +31,7 @@ pub(crate) struct Ledger {
 
 struct Seen {
     is_request: bool,
+    digest: u64,
     warnings: Box<[String]>,
 }
 
@@ -59,8 +61,11 @@ impl Ledger {
     }
 
     /// The warnings that this id was first answered with, if it has been seen.
-    pub(crate) fn answer(&self, id: &str) -> Option<Vec<String>> {
-        self.seen.get(id).map(|seen| seen.warnings.to_vec()).or(self.requests.contains_key(id).then(Vec::new))
+    pub(crate) fn answer(&self, id: &str, frame: &Frame) -> Option<Vec<String>> {
+        let Some(seen) = self.seen.get(id) else { return self.requests.contains_key(id).then(Vec::new) };
+        let clash =
+            (seen.digest != digest(frame)).then(|| "a different frame had this id, so this one was not run".into());
+        Some(seen.warnings.iter().cloned().chain(clash).collect())
     }
 
     pub(crate) fn unused_id(&mut self, is_request: bool) -> Name {
@@ -68,14 +73,17 @@ impl Ledger {
         loop {
             self.ids_given[series] += 1;
             let id = format!("{stem}-{}", self.ids_given[series]);
-            if self.answer(&id).is_none() {
+            if !self.seen.contains_key(&*id) && !self.requests.contains_key(&*id) {
                 return id.as_str().into();
             }
         }
     }
 
     pub(crate) fn enter(&mut self, id: &Name, frame: &Frame, warnings: &[String]) {
-        self.seen.insert(id.clone(), Seen { is_request: frame.is_request(), warnings: warnings.into() });
+        self.seen.insert(
+            id.clone(),
+            Seen { is_request: frame.is_request(), digest: digest(frame), warnings: warnings.into() },
+        );
         self.arrivals.push_back(id.clone());
         if self.arrivals.len() > MOST_IDS {
             self.arrivals.pop_front().and_then(|oldest| self.seen.remove(&oldest));
@@ -142,6 +150,10 @@ impl Ledger {
     }
 }
 
+fn digest(frame: &Frame) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(&frame.json)
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -160,7 +172,7 @@ mod tests {
             ledger.note_frame(&id, RawValue::NULL.to_owned(), true);
         }
         assert!(ledger.feedback("request-1").is_none());
-        assert_eq!(ledger.answer("request-1"), Some(vec!["a warning".into()]));
+        assert_eq!(ledger.answer("request-1", &nod), Some(vec!["a warning".into()]));
         assert_eq!(ledger.feedback("request-2").map(|kept| kept.frames.len()), Some(1));
         assert_eq!((ledger.open_count(), ledger.feedback("open").is_some()), (1, true));
     }

@@ -14,7 +14,7 @@ use comity_frame::suggest::unknown;
 use comity_frame::{Name, document};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::gesture::Gesture;
 
@@ -63,7 +63,12 @@ impl Rehearsal {
         let mut robot = on_body(running, &self.body)?;
         for (name, gesture) in &self.gestures {
             let file = gesture.file(name, running)?;
-            robot = robot.with(|setup| setup.app_codebook.push(file))?;
+            robot = robot.with(|setup| {
+                // A draft goes on top of the entries in `app.yaml` too.
+                let inline = setup.app.as_mut().and_then(|app| app.as_object_mut()?.remove("codebook"));
+                setup.app_codebook.extend(inline.map(|entries| json!({"version": 1, "entries": entries})));
+                setup.app_codebook.push(file);
+            })?;
         }
 
         let mut simulation = robot.simulate(Faults::default(), frames.into_frames(), None);

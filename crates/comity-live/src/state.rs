@@ -130,6 +130,8 @@ pub(crate) fn restraints(engine: &Engine) -> Vec<Frame> {
     let levels = actuation.world().autonomy_by_source().iter();
     frames
         .extend(levels.map(|(source, level)| frame("AutonomyReductionHIF", json!({"source": source, "level": level}))));
+    let down: Vec<_> = actuation.world().unavailable.iter().collect();
+    frames.extend((!down.is_empty()).then(|| frame("RobotStateHIF", json!({"unavailable": down}))));
     let held: Vec<_> = actuation.operator_holds().iter().collect();
     frames.extend((!held.is_empty()).then(|| frame("ChannelHoldHIF", json!({"command": "take", "channels": held}))));
     frames

@@ -58,7 +58,7 @@ struct Run {
 }
 
 struct Ending {
-    by: Tick,
+    since: Tick,
     /// The robot that takes over, unless Comity is shutting down.
     successor: Option<Arc<Robot>>,
 }
@@ -93,13 +93,21 @@ impl Ticker {
         let (now, clock) = (self.session.engine.now(), self.session.engine.clock());
         self.mail.orders().into_iter().for_each(|order| self.obey(order, run));
         run.inputs.extend(self.mail.stops().into_iter().map(from_operator));
-        if run.ending.is_none() {
-            run.inputs.extend(self.mail.frames().into_iter().map(from_operator));
+        let frames = self.mail.frames();
+        let is_quiet = frames.is_empty();
+        run.inputs.extend(frames.into_iter().map(from_operator));
+        // A request that comes now is cancelled at once: it has its ending, and does not run late on the next body.
+        if run.ending.as_ref().is_some_and(|ending| ending.since == now || !is_quiet) {
+            run.inputs.push(Input::WindDown);
         }
 
         let is_last = self.session.tick(
             run.inputs.drain(..),
-            |engine| run.ending.as_ref().is_some_and(|ending| engine.is_settled() || now >= ending.by),
+            |engine| {
+                run.ending.as_ref().is_some_and(|ending| {
+                    (is_quiet && engine.is_settled()) || clock.seconds(now - ending.since) >= LONGEST_WIND_DOWN
+                })
+            },
             &mut |time, event| {
                 self.recorder.record(time, event);
                 run.news.extend(match event {
@@ -154,9 +162,7 @@ impl Ticker {
     }
 
     fn wind_down(&self, successor: Option<Arc<Robot>>, run: &mut Run) {
-        let engine = &self.session.engine;
-        run.inputs.push(Input::WindDown);
-        run.ending = Some(Ending { by: engine.now() + engine.clock().nearest(LONGEST_WIND_DOWN), successor });
+        run.ending = Some(Ending { since: self.session.engine.now(), successor });
     }
 }
 

@@ -12,6 +12,9 @@ use nalgebra::{Isometry3, Point3};
 use crate::poses::PoseHistory;
 use crate::{Person, UnknownFrame};
 
+/// Up to this many people and objects are remembered after they have gone. A tracker makes up ids without end.
+const MOST_ABSENT: usize = 4096;
+
 pub struct World {
     /// Seconds from the start of the run.
     pub now: f64,
@@ -28,6 +31,8 @@ pub struct World {
     autonomy: BTreeMap<Name, AutonomyLevel>,
     body: Arc<Body>,
     history: PoseHistory,
+    /// The count of people and objects at which the absent are forgotten.
+    room: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -62,6 +67,7 @@ impl World {
             pose: FloorPose::default(),
             autonomy: BTreeMap::new(),
             history: PoseHistory::new(&body),
+            room: MOST_ABSENT,
             body,
         }
     }
@@ -73,12 +79,14 @@ impl World {
 
     pub fn update_person(&mut self, state: &PersonState) -> Result<(), UnknownFrame> {
         let to_world = self.to_world(&state.frame_id, state.captured_at)?;
+        self.make_room();
         self.people.entry(state.id.clone()).or_default().update(state, &to_world, self.now);
         Ok(())
     }
 
     pub fn update_scene(&mut self, state: &SceneState) -> Result<(), UnknownFrame> {
         let to_world = self.to_world(&state.frame_id, state.captured_at)?;
+        self.make_room();
         self.formality = state.formality.unwrap_or(self.formality);
         let stale_at = state.valid_for.map_or(f64::INFINITY, |seconds| self.now + seconds.0);
         for (id, position) in &state.objects {
@@ -178,6 +186,14 @@ impl World {
 
     pub fn target_names(&self) -> impl Iterator<Item = &str> {
         self.present_people().map(|(id, _)| id).chain(self.present_objects().map(|(id, _)| id)).map(|id| &**id)
+    }
+
+    fn make_room(&mut self) {
+        if self.people.len() + self.objects.len() >= self.room {
+            self.people.retain(|_, person| person.is_present(self.now));
+            self.objects.retain(|_, (_, stale_at)| self.now <= *stale_at);
+            self.room = self.people.len() + self.objects.len() + MOST_ABSENT;
+        }
     }
 }
 

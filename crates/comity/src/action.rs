@@ -58,12 +58,12 @@ impl Action {
     /// Ends it. That is harmless if it has ended already.
     pub fn cancel(&self) -> Result<(), Error> {
         self.link
-            .send(&json!({"type": "ControlHIF", "properties": {"command": "cancel", "request": self.id}}))
+            .send(&json!({"type": "ControlHIF", "properties": {"command": "cancel", "request": self.id}}), None)
             .map(drop)
     }
 
     pub(crate) fn send(link: &Arc<Link>, frame: &Value) -> Result<Self, Error> {
-        let accepted = link.send(frame)?;
+        let accepted = link.send(frame, None)?;
         let kind = frame["type"].as_str().unwrap_or_default();
         let mut ending = accepted.ending;
         if !REQUEST_TYPES.iter().any(|request| is_type(kind, request)) {
@@ -73,6 +73,10 @@ impl Action {
             // A request that was sent before may be over.
             let escaped: String = accepted.id.bytes().map(|byte| format!("%{byte:02X}")).collect();
             let earlier = link.endpoint.call("GET", &format!("/api/requests/{escaped}"))?;
+            if earlier["request"].is_null() {
+                let message = format!("the id `{}` was used by a frame that is no request", accepted.id);
+                return Err(Error::Refused { code: "conflict".into(), message });
+            }
             let mut frames = earlier["frames"].as_array().into_iter().flatten();
             if let Some(outcome) = frames.find_map(|frame| Ending::read(&Event::output(frame.clone()))) {
                 ending.settle(outcome);

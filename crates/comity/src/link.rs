@@ -39,6 +39,8 @@ pub(crate) struct Accepted {
 #[derive(Default)]
 struct Waiters {
     last_ref: u64,
+    /// The robot's, as last heard.
+    uptime: f64,
     unanswered: HashMap<u64, Sender<Result<Accepted, Error>>>,
     endings: HashMap<String, Weak<Ending>>,
     inboxes: Vec<Weak<Inbox>>,
@@ -57,7 +59,8 @@ impl Link {
         if hello["protocol"] != PROTOCOL {
             return Err(failed(&"this robot needs a newer `comity` crate"));
         }
-        let link = Arc::new(Self { endpoint, socket: Mutex::new(socket), tcp, waiters: Mutex::default() });
+        let waiters = Waiters { uptime: hello["uptime"].as_f64().unwrap_or_default(), ..Waiters::default() };
+        let link = Arc::new(Self { endpoint, socket: Mutex::new(socket), tcp, waiters: Mutex::new(waiters) });
         let reader = link.clone();
         let spawned = thread::Builder::new().name("comity-link".into()).spawn(move || {
             let Err(why) = reader.read();
@@ -67,14 +70,15 @@ impl Link {
         Ok(link)
     }
 
-    /// Returns once the robot has answered.
-    pub fn send(&self, frame: &Value) -> Result<Accepted, Error> {
+    /// Returns once the robot has answered. It refuses a frame that takes over `lifetime` seconds to arrive.
+    pub fn send(&self, frame: &Value, lifetime: Option<f64>) -> Result<Accepted, Error> {
         let (answer, answered) = mpsc::channel();
         let mut waiters = lock(&self.waiters);
         waiters.lost.clone().map_or(Ok(()), Err)?;
         waiters.last_ref += 1;
         let reference = waiters.last_ref;
-        let message = json!({"kind": "frame", "ref": reference, "frame": frame}).to_string();
+        let expires_at = lifetime.map(|seconds| waiters.uptime + seconds);
+        let message = json!({"kind": "frame", "ref": reference, "frame": frame, "expires_at": expires_at}).to_string();
         // The robot would hang up on it.
         if message.len() > LARGEST_MESSAGE {
             let message = format!("a message may hold 1 MB, and this one has {} bytes", message.len());
@@ -177,6 +181,7 @@ impl Waiters {
                 }
                 self.publish(&event);
             }
+            "beat" => self.uptime = message["uptime"].as_f64()?,
             "input" => self.publish(&Event::input(frame, message["t"].as_f64()?)),
             "accepted" => {
                 let id = message["id"].as_str()?.to_owned();

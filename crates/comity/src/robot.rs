@@ -74,20 +74,28 @@ impl Robot {
         Action::send(&self.link, &frame.into())
     }
 
-    /// Brakes every joint and stops all sound. Requests fail until [`release`](Self::release).
+    /// Interrupts every open request, whoever sent it. The robot takes new ones at once.
+    pub fn stop(&self) -> Result<(), Error> {
+        self.send(json!({"type": "ReactiveActionHIF", "properties": {"action": "stop", "priority": "operator"}}))
+            .map(drop)
+    }
+
+    /// Brakes every joint and stops all sound. Requests fail until [`emergency_release`](Self::emergency_release).
     pub fn emergency_stop(&self) -> Result<(), Error> {
-        match self.link.send(&json!({"type": "EmergencyStopHIF"})) {
-            // A new connection may still get through.
-            Err(lost @ Error::ConnectionLost(_)) => {
-                self.link.endpoint.call("POST", "/api/stop").map(drop).or(Err(lost))
-            }
-            answer => answer.map(drop),
+        // The socket keeps it in order with a release. If that is slow or down, a new connection may get through.
+        let (link, (answer, answered)) = (self.link.clone(), std::sync::mpsc::channel());
+        std::thread::spawn(move || answer.send(link.send(&json!({"type": "EmergencyStopHIF"}), None).map(drop)));
+        let by_http = || self.link.endpoint.call("POST", "/api/stop").map(drop);
+        match answered.recv_timeout(std::time::Duration::from_millis(100)) {
+            Ok(Err(lost @ Error::ConnectionLost(_))) => by_http().or(Err(lost)),
+            Ok(answer) => answer,
+            Err(_) => by_http(),
         }
     }
 
-    /// Ends an emergency stop.
-    pub fn release(&self) -> Result<(), Error> {
-        self.link.send(&json!({"type": "EmergencyReleaseHIF"})).map(drop)
+    /// Ends an emergency stop. If it is held up for 2 s it is refused, so that it cannot undo a later stop.
+    pub fn emergency_release(&self) -> Result<(), Error> {
+        self.link.send(&json!({"type": "EmergencyReleaseHIF"}), Some(2.0)).map(drop)
     }
 
     /// Every frame that goes into or comes out of the robot from now on.

@@ -63,7 +63,8 @@ impl Scheduler {
 
     /// An edit that comes after its line has begun must not have the line said twice.
     pub(super) fn take_place(&mut self, newcomer: &mut Performance, stage: &mut Stage) -> Result<(), Obstacle> {
-        let Some(id) = &newcomer.intent.options.replaces else { return Ok(()) };
+        let is_urgent = newcomer.intent.priority == Priority::Emergency;
+        let Some(id) = newcomer.intent.options.replaces.as_ref().filter(|_| !is_urgent) else { return Ok(()) };
         let Some(replaced) = self.numbers.get(id).and_then(|number| self.waiting.get(number)) else {
             return Err(Obstacle::lasting(
                 Reason::PreconditionFailed,

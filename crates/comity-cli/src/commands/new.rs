@@ -1,7 +1,7 @@
 //! `comity new`: starts an app from a template.
 
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use comity_body::builtin;
 use comity_files::{Unusable, app_file};
@@ -11,6 +11,7 @@ use comity_frame::suggest::unknown;
 use crate::terminal::{Outcome, Printer};
 
 const TEMPLATE: &str = include_str!("../../template/app.yaml");
+const GESTURE: &str = include_str!("../../template/small_bow.yaml");
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,9 +27,8 @@ pub fn run(Args { folder, body }: &Args) -> Result<Outcome, Unusable> {
     if builtin::body(body).is_none() {
         return Err(Unusable(unknown("body", body, builtin::BODIES.iter().map(|&(name, _)| name))));
     }
-    let taken = || Unusable::file(folder, "there is an app here already");
     if app_file(folder).is_some_and(|file| file.exists()) {
-        return Err(taken());
+        return Err(Unusable::file(folder, "there is an app here already"));
     }
     std::fs::create_dir_all(folder).map_err(|error| Unusable::file(folder, error))?;
     let name = folder
@@ -39,10 +39,8 @@ pub fn run(Args { folder, body }: &Args) -> Result<Outcome, Unusable> {
     let name = serde_json::json!(name.as_deref().unwrap_or("app")).to_string();
     let text = TEMPLATE.replacen("BODY", &body.to_lowercase(), 1).replacen("NAME", &name, 1);
     let path = folder.join("app.yaml");
-    let written = std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(
-        |error| if error.kind() == ErrorKind::AlreadyExists { taken() } else { Unusable::file(&path, error) },
-    )?;
+    write_new(&folder.join("codebook/small_bow.yaml"), GESTURE)?;
+    write_new(&path, &text)?;
 
     let (mut printer, shown) = (Printer::new(), folder.display().to_string());
     let quote = if shown.contains(char::is_whitespace) { "\"" } else { "" };
@@ -51,4 +49,10 @@ pub fn run(Args { folder, body }: &Args) -> Result<Outcome, Unusable> {
         path.display()
     ));
     printer.finish(Outcome::Success)
+}
+
+fn write_new(path: &Path, text: &str) -> Result<(), Unusable> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let written = folder.and_then(|()| std::fs::File::create_new(path)?.write_all(text.as_bytes()));
+    written.map_err(|error| Unusable::file(path, error))
 }

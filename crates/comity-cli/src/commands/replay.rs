@@ -53,5 +53,11 @@ pub fn run(args: &Args) -> Result<Outcome, Unusable> {
 pub fn tell_if_cut_short(trace: &Trace<'_>, path: &Path) {
     if trace.is_cut_short() {
         tell(format_args!("warning: {}: the run was cut short at {:.2} s", path.display(), trace.time));
+    } else if trace.lacks_later_part() {
+        tell(format_args!(
+            "warning: {}: the run went on after {:.2} s, in a part that is not beside it",
+            path.display(),
+            trace.time
+        ));
     }
 }

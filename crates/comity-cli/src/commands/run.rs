@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, SyncSender};
 use comity_files::Unusable;
 use comity_live::{App, Console, Live, Network, Options, Pairing, Sound, Stopper};
 
+use crate::signals;
 use crate::terminal::{Outcome, Printer, tell};
 
 #[derive(clap::Args)]
@@ -105,8 +106,8 @@ pub fn run(args: Args) -> Result<Outcome, Unusable> {
         tell: tell_aside,
     })?;
     let entered = live.runtime().enter();
-    let signals = Signals::listen().map_err(|error| Unusable(format!("Ctrl-C cannot be caught: {error}")))?;
-    tokio::spawn(signals.obey(live.stopper()));
+    let signals = signals::listen().map_err(|error| Unusable(format!("Ctrl-C cannot be caught: {error}")))?;
+    tokio::spawn(obey(signals, live.stopper()));
     drop(entered);
     if args.until_stdin_closes {
         let stopper = live.stopper();
@@ -175,42 +176,15 @@ fn draw(qr: &[Vec<bool>], printer: &mut Printer) {
     }
 }
 
-/// Ctrl-C, and the ways in which a service manager or a closing terminal ask a program to end.
-struct Signals {
-    #[cfg(unix)]
-    all: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
-    #[cfg(windows)]
-    all: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose),
-}
-
-impl Signals {
-    fn listen() -> std::io::Result<Self> {
-        #[cfg(unix)]
-        let all = {
-            use tokio::signal::unix::{SignalKind, signal};
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-        };
-        #[cfg(windows)]
-        let all = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
-        Ok(Self { all })
-    }
-
-    async fn obey(mut self, stopper: Stopper) {
-        self.next().await;
-        tell_aside("Settling. Ctrl-C again ends at once.");
-        stopper.stop();
-        // A wrapper such as `cargo run` may pass on the same Ctrl-C that the terminal has already delivered.
-        let first = std::time::Instant::now();
-        while first.elapsed().as_millis() < 200 {
-            self.next().await;
-        }
-        std::process::exit(130);
-    }
-
-    async fn next(&mut self) {
-        tokio::select! {
-            _ = self.all.0.recv() => {}
-            _ = self.all.1.recv() => {}
+async fn obey(mut signals: tokio::sync::mpsc::UnboundedReceiver<signals::Signal>, stopper: Stopper) {
+    signals.recv().await;
+    tell_aside("Settling. Ctrl-C again ends at once.");
+    stopper.stop();
+    // A wrapper such as `cargo run` may pass on the same Ctrl-C that the terminal has already delivered.
+    let first = std::time::Instant::now();
+    while let Some(signal) = signals.recv().await {
+        if signal == signals::Signal::CtrlC && first.elapsed().as_millis() >= 200 {
+            std::process::exit(130);
         }
     }
 }

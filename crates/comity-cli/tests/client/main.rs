@@ -115,7 +115,7 @@ fn an_emergency_stop_from_another_thread_ends_a_wait_and_holds_until_released() 
         assert!(matches!(story.wait(), Err(Error::Interrupted { reason, .. }) if reason == "emergency_stop"));
     });
     assert!(matches!(robot.gesture("nod").unwrap().wait(), Err(Error::Failed { .. })));
-    robot.release().unwrap();
+    robot.emergency_release().unwrap();
     robot.gesture("nod").unwrap().wait().unwrap();
 }
 

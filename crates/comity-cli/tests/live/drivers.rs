@@ -98,3 +98,12 @@ fn a_driver_that_attaches_late_learns_of_the_stop_and_nonsense_from_it_is_refuse
         assert_eq!(driver.next("refused")["error"]["code"], "unusable", "{nonsense}");
     }
 }
+
+#[test]
+fn a_driver_that_is_still_stopped_stops_a_robot_that_has_restarted() {
+    let robot = Robot::on("desktop");
+    let mut driver = robot.driver(json!({"name": "vendor", "handles": ["joints"], "stopped": true}));
+    assert_eq!(driver.receive()["kind"], "emergency_stop");
+    robot.send(&json!({"type": "EmergencyReleaseHIF"}));
+    driver.next("emergency_release");
+}

@@ -102,3 +102,39 @@ fn the_editor_writes_over_nothing_that_was_written_by_hand_and_only_in_the_codeb
     assert!(status == 422 && answer.to_string().contains("later than"), "{answer}");
     assert_eq!(robot.path("app/codebook").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_body_file_that_is_edited_under_a_stop_leaves_the_joints_where_they_are() {
+    let source = comity_body::builtin::body("desktop").unwrap();
+    let robot = Robot::on("voice");
+    robot.write("app/body.yaml", source);
+    robot.write("app/app.yaml", "version: 1\nbody: body.yaml\nidle: {breathing: false, blinks: false, glances: false}");
+    robot.state_when(|state| state["run"] == 2);
+    robot.perform(&json!({"type": "StyledGazeHIF", "properties": {"target": [1, 2, 1], "stay": true}}));
+    robot.send(&json!({"type": "RobotStateHIF", "properties": {"unavailable": ["lights"]}}));
+    robot.ok("POST /api/stop", &Value::Null);
+
+    robot.write("app/body.yaml", &source.replace("name: desktop", "name: mine"));
+    robot.state_when(|state| state["body"] == "mine" && state["unavailable"] == json!(["lights"]));
+    let first = robot.driver(json!({"name": "servos", "handles": ["joints"]})).next("setpoints");
+    assert!(first["joints"][0].as_f64() > Some(0.8), "{first}");
+}
+
+#[test]
+fn the_template_s_gesture_can_be_edited_and_one_in_app_yaml_can_be_previewed() {
+    let inline = "version: 1\nbody: emys\ncodebook: {peek: {realizations: [{name: r, needs: [sound], play: [{action: sound, name: ok}]}]}}";
+    let robot = Robot::start(inline, &[]);
+    robot.write("app/codebook/small_bow.yaml", include_str!("../../template/small_bow.yaml"));
+    robot.state_when(|state| state["revision"] == 2);
+    robot.ok("PUT /api/gestures/small_bow", &robot.get("gestures/small_bow"));
+    assert!(
+        std::fs::read_to_string(robot.path("app/codebook/small_bow.yaml")).unwrap().contains("fallback: acknowledge")
+    );
+
+    let rehearsal = json!({"body": "emys", "frames": [gesture("draft", "peek")], "gestures": {"peek": peek()}});
+    assert!(robot.ok("POST /api/rehearsals", &rehearsal)["stories"].to_string().contains("Succeeded as peek_for_emys"));
+    assert_eq!(
+        ["peek", "CON", "lpt1"].map(|name| robot.call(&format!("PUT /api/gestures/{name}"), &peek()).0),
+        [409, 422, 422]
+    );
+}

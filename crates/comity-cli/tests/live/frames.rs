@@ -26,6 +26,7 @@ fn a_repeated_id_is_answered_as_before_and_not_run_again() {
     let (before, again) = (robot.feedback(id), robot.send(&frame));
     assert_eq!(again, json!({"id": first["id"], "repeated": true, "warnings": first["warnings"]}));
     assert_eq!((robot.get("state")["open_requests"].clone(), robot.feedback(id)), (json!(0), before));
+    assert!(robot.send(&say("a/b ü", "Other words."))["warnings"][1].as_str().unwrap().contains("was not run"));
 }
 
 #[test]
@@ -47,6 +48,8 @@ fn bad_frames_are_refused_with_their_cause_and_the_robot_goes_on() {
         let answer = robot.raw("POST /api/frames", &[&robot.bearer("token")], &body);
         assert!(answer.0 == status && answer.1.contains(cause), "{answer:?}");
     }
+    assert_eq!(robot.call("GET /api/frames", &Value::Null).1["error"]["code"], "bad_request");
+    assert_eq!(robot.call("GET /api/frames", &Value::Null).0, 405);
     let from_notepad = [b"\xef\xbb\xbf", say("fine", "Still here.").to_string().as_bytes()].concat();
     assert_eq!(robot.raw("POST /api/frames", &[&robot.bearer("token")], &from_notepad).0, 200);
     assert_eq!(robot.outcome("fine"), "Succeeded");

@@ -73,6 +73,10 @@ fn traces_keep_to_their_budget_and_a_renamed_one_is_left_alone() {
     let mut robot = Robot::start("version: 1\nbody: voice", &["--trace-budget", "1"]);
     let first = robot.state_when(|state| state["trace"].is_string())["trace"].take();
     robot.write("home/traces/app/participant-1.mcap", "kept");
+    // An older run, from before the clock was set back.
+    robot.write("home/traces/app/run-2099-01-01T00-00-00.mcap", &"x".repeat(600_000));
+    let older = std::fs::File::options().write(true).open(robot.path("home/traces/app/run-2099-01-01T00-00-00.mcap"));
+    older.unwrap().set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(3600)).unwrap();
     let mut seed = 0;
     eventually("the first part to go", || {
         seed += 1;
@@ -98,6 +102,14 @@ fn a_run_in_several_parts_replays_from_its_first() {
     robot.finish();
     let (matches, told) = on_trace(&robot, "replay", first.as_str().unwrap());
     assert!(matches && told.contains("later"), "{told}");
+
+    let rename = |from: &str, to: &str| {
+        std::fs::rename(robot.path("home/traces/app").join(from), robot.path("home/traces/app").join(to))
+    };
+    rename(first.as_str().unwrap(), "p07.mcap").unwrap();
+    assert!(on_trace(&robot, "replay", "p07.mcap").1.contains("in a part that is not beside it"));
+    rename(&first.as_str().unwrap().replace(".mcap", ".2.mcap"), "p07.2.mcap").unwrap();
+    assert!(on_trace(&robot, "explain", "p07.mcap").1.contains("Request later"));
 }
 
 #[cfg(unix)]
@@ -127,4 +139,15 @@ fn a_port_that_is_taken_is_named() {
         .output()
         .unwrap();
     assert!(ran.status.code() == Some(2) && String::from_utf8_lossy(&ran.stderr).contains(&format!("port {port}")));
+}
+
+#[test]
+fn every_request_that_was_accepted_before_the_end_has_its_ending() {
+    let mut robot = Robot::on("voice");
+    let (mut sender, mut listener) = (robot.socket(""), robot.socket("outputs"));
+    (0..600).for_each(|n| sender.send(&json!({"kind": "frame", "frame": say(&format!("line-{n}"), "Next, please.")})));
+    (0..600).for_each(|_| drop(sender.next("accepted")));
+    drop(robot.process.stdin.take());
+    let messages = std::iter::repeat_with(|| listener.receive()).take_while(|message| message["kind"] != "closed");
+    assert_eq!(messages.filter(|message| comity_engine::narrate::is_ending(&message["frame"])).count(), 600);
 }

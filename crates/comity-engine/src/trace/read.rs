@@ -42,6 +42,7 @@ pub struct Trace<'a> {
     later_parts: Box<dyn Iterator<Item = Vec<u8>> + 'a>,
     topics: BTreeMap<u16, Topic>,
     has_footer: bool,
+    has_last_tick: bool,
     /// It ends as an MCAP file does.
     is_closed: bool,
     /// None when the trace was cut before its first record.
@@ -73,6 +74,7 @@ impl<'a> Trace<'a> {
             later_parts: Box::new(std::iter::empty()),
             topics: BTreeMap::new(),
             has_footer: false,
+            has_last_tick: false,
             is_closed: false,
             setup: None,
             continues: false,
@@ -111,6 +113,11 @@ impl<'a> Trace<'a> {
         (self.bytes, self.bytes_read) = (bytes, 0);
     }
 
+    /// The run went on in a file that was not read. Known once every record has been.
+    pub fn lacks_later_part(&self) -> bool {
+        !self.is_cut_short() && !self.has_last_tick
+    }
+
     /// Known once every record has been read.
     pub fn is_cut_short(&self) -> bool {
         !(self.has_footer && self.is_closed)
@@ -140,18 +147,18 @@ impl Iterator for Trace<'_> {
                         // A power cut can leave zeros where the last blocks were to go, even inside a record. JSON has none.
                         Ok(McapRecord::Message { header, data }) if data.last().is_some_and(|&byte| byte != 0) => {
                             self.time = header.log_time as f64 / 1e9;
-                            return Some(Record {
-                                topic: *self.topics.get(&header.channel_id)?,
-                                time: self.time,
-                                data: data.into_owned(),
-                            });
+                            let topic = *self.topics.get(&header.channel_id)?;
+                            self.has_last_tick |= topic == Topic::End;
+                            return Some(Record { topic, time: self.time, data: data.into_owned() });
                         }
                         _ => self.reader = None,
                     }
                 }
                 Some(Ok(LinearReadEvent::Record { opcode: op::FOOTER, .. })) => {
                     (self.has_footer, self.reader) = (true, None);
-                    if let Some(part) = self.later_parts.next() {
+                    if !self.has_last_tick
+                        && let Some(part) = self.later_parts.next()
+                    {
                         self.begin(part.into());
                     }
                 }

@@ -122,3 +122,19 @@ fn an_object_goes_stale_when_its_sense_falls_silent() {
     run.assert_outcome("early", "Succeeded");
     run.assert_outcome("late", "Failed: target_lost");
 }
+
+#[test]
+fn an_emergency_stop_stops_whatever_it_claims_to_replace() {
+    let stop = request("EmergencyAction", "stop", json!({"action": "stop", "replaces": "nothing"}));
+    on("emys").play([stop, gesture("later", "nod").at(0.1)]).assert_outcome("later", "Failed: emergency_stop");
+}
+
+#[test]
+fn a_tracker_that_makes_up_ids_without_end_is_forgotten_and_who_is_there_is_not() {
+    let passing = (0..10_000)
+        .map(|n| person(&format!("p{n}"), 9.0, 9.0).with(json!({"valid_for": 0.05})).at(f64::from(n) * 1e-4));
+    let mut simulation = on("voice").simulation(passing.chain([person("ada", 2.0, 0.0)]));
+    simulation.run(|_, _| {});
+    let people = &simulation.session.engine.actuation().world().people;
+    assert!(people.len() < 5000 && people.contains_key("ada"));
+}

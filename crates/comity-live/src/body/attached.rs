@@ -35,6 +35,9 @@ pub(crate) struct Attachment {
     pub measures: bool,
     #[serde(default)]
     pub latency: Seconds,
+    /// It is under an emergency stop that nobody has released, perhaps from a robot that has since died.
+    #[serde(default)]
+    pub stopped: bool,
     /// It lives in this process, and fits any body.
     #[serde(skip)]
     pub is_built_in: bool,

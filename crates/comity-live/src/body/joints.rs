@@ -4,8 +4,7 @@
 //! is kept from it until both hold, and its first setpoint is then the pose that it is already in.
 
 use comity_act::STALE_MEASUREMENT;
-use comity_body::capabilities::FeedbackKind;
-use comity_body::{Body, FloorPose};
+use comity_body::FloorPose;
 use comity_engine::simulation::SimulatedBody;
 use comity_engine::{Driver, Measurement};
 
@@ -32,15 +31,20 @@ pub(super) struct Joints {
 }
 
 impl Joints {
-    pub(super) fn assign(&mut self, driver: Option<(DriverId, &Attachment)>, body: &Body) {
+    pub(super) fn assign(&mut self, driver: Option<(DriverId, &Attachment)>) {
         if driver.map(|(id, _)| id) == self.driver {
             return;
         }
         (self.driver, self.measured_at) = (driver.map(|(id, _)| id), f64::NEG_INFINITY);
         if let Some((_, attachment)) = driver {
-            self.is_real = attachment.measures && body.capabilities.reports(FeedbackKind::Position);
+            self.is_real = attachment.measures;
         }
         self.is_streaming = !self.is_real;
+    }
+
+    /// Real joints stay real, and so are held until their driver is back.
+    pub(super) fn successor(&self) -> Self {
+        Self { is_real: self.is_real, ..Self::default() }
     }
 
     pub(super) fn is_abandoned(&self) -> bool {
@@ -70,6 +74,9 @@ impl Joints {
             }
             self.is_streaming = true;
             measured
+        } else if now == 0.0 {
+            // Even a body that measures nothing starts from where the run before left it.
+            simulated.measurement()
         } else {
             simulated.measure(now)?
         };

@@ -59,7 +59,14 @@ impl LiveBody {
 
     /// For another body. Drivers of other processes are let go, so that they attach anew and learn of it.
     pub(crate) fn successor(self, robot: &Robot) -> Self {
-        Self { drivers: self.drivers.built_in(), ..Self::new(robot) }
+        let mut next = Self::new(robot);
+        // Under an emergency stop they have not come to rest, and must not jump there.
+        let start = |joint: &comity_body::Joint| {
+            let same = self.body.joints().iter().position(|old| old.name == joint.name);
+            same.map_or(joint.rest, |axis| self.pose().positions[axis].clamp(joint.min, joint.max))
+        };
+        next.simulated.place(&next.body.axes.iter().map(start).collect::<Vec<_>>());
+        Self { drivers: self.drivers.built_in(), joints: self.joints.successor(), ..next }
     }
 
     pub(crate) fn set_recordings(&mut self, recordings: Arc<BTreeMap<Name, Clip>>) {
@@ -97,7 +104,7 @@ impl LiveBody {
                 return false;
             }
         }
-        self.joints.assign(self.drivers.find(ANY, Duty::Joints), &self.body);
+        self.joints.assign(self.drivers.find(ANY, Duty::Joints));
         true
     }
 

@@ -50,6 +50,7 @@ pub(crate) fn attach(hub: &Arc<Hub>) -> Result<(), String> {
         handles: vec![Duty::Audio],
         measures: false,
         latency: Seconds(2.0 * BUFFER),
+        stopped: false,
         is_built_in: true,
     };
     hub.inbox.order(Order::Driver(id, FromDriver::Attach(attachment, link)));

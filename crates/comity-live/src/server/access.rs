@@ -20,7 +20,7 @@ use subtle::ConstantTimeEq;
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use super::Api;
-use super::refusal::{Code, Refusal};
+use super::refusal::{Code, Refusal, as_refusal};
 
 pub(super) const CODE_LIFE: Duration = Duration::from_secs(300);
 const MOST_CODES: usize = 64;
@@ -122,7 +122,7 @@ pub(super) async fn check_origin(
     if request.headers().get_all(header::ORIGIN).iter().any(is_foreign) {
         return Err(Code::Forbidden.because("pages of another Origin may not use the robot; --allow-origin lets one"));
     }
-    let mut response = next.run(request).await;
+    let mut response = as_refusal(next.run(request).await).await;
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     Ok(response)

@@ -9,6 +9,7 @@ use axum::extract::State;
 use axum::extract::ws::{Message, WebSocketUpgrade, close_code};
 use axum::response::Response;
 use comity_body::FloorPose;
+use comity_body::capabilities::FeedbackKind;
 use comity_body::model::BodyModel;
 use comity_frame::driver::{Playback, Report};
 use comity_frame::suggest::excerpt;
@@ -20,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 
+use super::frames::emergency_stop;
 use super::line::{Gone, Reader, Writer, accept};
 use super::refusal::{Code, Refusal, parse};
 use super::{Api, Right};
@@ -27,6 +29,8 @@ use crate::body::{Attachment, DriverId, FromDriver, Link, Streamed, ToDriver};
 use crate::hub::Hub;
 use crate::inbox::Order;
 
+/// A driver that leaves pings unanswered for this long is gone, and another can stand in.
+const SILENCE: std::time::Duration = std::time::Duration::from_secs(5);
 /// Twice the fastest body's ticks.
 const MESSAGES_A_SECOND: NonZeroU32 = NonZeroU32::new(2000).expect("not zero");
 
@@ -49,7 +53,7 @@ pub(super) async fn open(State(api): State<Arc<Api>>, upgrade: WebSocketUpgrade)
 
 async fn read(api: &Api, id: DriverId, link: Link, mut reader: Reader) -> Result<Infallible, Gone> {
     let attachment = loop {
-        match parse(&reader.text().await?).and_then(|message| attachment(api, &message)) {
+        match parse(&reader.text(SILENCE).await?).and_then(|message| attachment(api, &message)) {
             Ok(attachment) => break attachment,
             Err(refusal) => reader.refuse(None, refusal)?,
         }
@@ -57,7 +61,7 @@ async fn read(api: &Api, id: DriverId, link: Link, mut reader: Reader) -> Result
     api.hub.inbox.order(Order::Driver(id, FromDriver::Attach(attachment, link)));
     let rate = DefaultDirectRateLimiter::direct(Quota::per_second(MESSAGES_A_SECOND));
     loop {
-        let text = reader.text().await?;
+        let text = reader.text(SILENCE).await?;
         let allowed = rate
             .check()
             .map_err(|_| Code::TooMany.because(format!("this is over {MESSAGES_A_SECOND} messages a second")));
@@ -76,6 +80,12 @@ fn attachment(api: &Api, message: &Value) -> Result<Attachment, Refusal> {
     let attachment: Attachment = typed(message)?;
     if &*attachment.name == "browser" && !api.browser_may_play {
         return Err(Code::Conflict.because("Comity was started with a --sound that leaves the browser silent"));
+    }
+    if attachment.measures && !api.hub.robot().built.body.capabilities.reports(FeedbackKind::Position) {
+        return Err(Code::Conflict.because("this driver measures, so the body's `feedback` must list `position`"));
+    }
+    if attachment.stopped {
+        emergency_stop(api)?;
     }
     Ok(attachment)
 }

@@ -68,7 +68,11 @@ pub(super) async fn post(
 }
 
 pub(super) async fn stop(State(api): State<Arc<Api>>) -> Result<Json<Receipt>, Refusal> {
-    submit(&api.hub, &api.rate, json!({"type": "EmergencyStopHIF"}), None).map(Json)
+    emergency_stop(&api).map(Json)
+}
+
+pub(super) fn emergency_stop(api: &Api) -> Result<Receipt, Refusal> {
+    submit(&api.hub, &api.rate, json!({"type": "EmergencyStopHIF"}), None)
 }
 
 pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Option<f64>) -> Result<Receipt, Refusal> {
@@ -83,7 +87,9 @@ pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Opt
     let (mut frame, warnings) = Frame::from_value(&written).map_err(|problem| Code::Unusable.because(problem))?;
     check_weight(&frame)?;
     let mut books = hub.books();
-    if let Some((id, warnings)) = frame.id.clone().and_then(|id| books.ledger.answer(&id).map(|first| (id, first))) {
+    if let Some((id, warnings)) =
+        frame.id.clone().and_then(|id| books.ledger.answer(&id, &frame).map(|first| (id, first)))
+    {
         return Ok(Receipt { id, repeated: true, warnings });
     }
     if !frame.is_emergency_stop() {
@@ -98,6 +104,8 @@ pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Opt
             return Err(Code::TooMany.because(format!("{MOST_OPEN} requests are open already")));
         }
     }
+    let works_once = (frame.is_emergency_stop() && frame.id.is_some())
+        .then(|| "this id will not stop the robot a second time, so send an emergency stop with none".into());
     // A sense's stream of nameless frames cannot be repeated, so it is not remembered.
     let is_remembered = frame.id.is_some() || frame.is_request();
     let id = frame.id.clone().unwrap_or_else(|| books.ledger.unused_id(frame.is_request()));
@@ -105,7 +113,7 @@ pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Opt
     if !hub.inbox.post(frame.clone()) {
         return Err(Code::TooMany.because("too many frames are waiting for the engine"));
     }
-    let warnings: Vec<_> = warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).collect();
+    let warnings: Vec<_> = warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).chain(works_once).collect();
     if is_remembered {
         books.ledger.enter(&id, &frame, &warnings);
     }

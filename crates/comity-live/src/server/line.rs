@@ -16,6 +16,7 @@ use super::refusal::{Code, Refusal};
 use super::{Api, MOST_SOCKETS, Right};
 
 const PING_INTERVAL: Duration = Duration::from_secs(1);
+/// For a message to be taken.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A message up to this size is refused in words. A larger one closes the socket.
 const LARGEST_MESSAGE: usize = 4 * limits::FRAME_BYTES;
@@ -58,9 +59,9 @@ where
 }
 
 impl Reader {
-    pub(super) async fn text(&mut self) -> Result<Utf8Bytes, Gone> {
+    pub(super) async fn text(&mut self, longest_silence: Duration) -> Result<Utf8Bytes, Gone> {
         loop {
-            match timeout(PATIENCE, self.messages.next()).await {
+            match timeout(longest_silence, self.messages.next()).await {
                 Ok(Some(Ok(Message::Text(text)))) => return Ok(text),
                 Ok(Some(Ok(Message::Binary(_)))) => {
                     self.refuse(None, Code::BadRequest.because("expected JSON text, found a binary message"))?

@@ -96,6 +96,8 @@ pub(crate) fn listen(address: IpAddr, port: Option<u16>, usual: u16) -> Result<T
 
 /// Serves in the background, on the runtime that has been entered.
 pub(crate) fn serve(api: &Arc<Api>, local: TcpListener, secure: Option<(TcpListener, RustlsConfig)>) -> io::Result<()> {
+    // Every socket takes a descriptor, and macOS starts with fewer than watchers may use up.
+    rlimit::increase_nofile_limit(8192).ok();
     let service = |door: access::Door| router(api).layer(Extension(door)).into_make_service();
     let server = axum_server::from_tcp(local)?.acceptor(NoDelayAcceptor);
     tokio::spawn(server.serve(service(access::Door::Loopback)));

@@ -56,6 +56,20 @@ impl IntoResponse for Refusal {
     }
 }
 
+/// Puts the framework's own refusals, such as of a wrong method, into the same form as ours.
+pub(super) async fn as_refusal(response: Response) -> Response {
+    let is_ours = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
+    if is_ours || !response.status().is_client_error() {
+        return response;
+    }
+    let (mut head, body) = response.into_parts();
+    let told = axum::body::to_bytes(body, 4096).await.unwrap_or_default();
+    let cause = if told.is_empty() { head.status.to_string() } else { String::from_utf8_lossy(&told).into_owned() };
+    head.headers.remove(header::CONTENT_TYPE);
+    head.headers.remove(header::CONTENT_LENGTH);
+    (head, Code::BadRequest.because(cause)).into_response()
+}
+
 pub(super) fn too_large(most: usize) -> Refusal {
     Code::TooLarge.because(format!("this is over {} MB", most / 1_000_000))
 }

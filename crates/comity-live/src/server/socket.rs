@@ -20,6 +20,8 @@ use super::refusal::{Code, Refusal, parse, too_large};
 use super::{Api, Right};
 use crate::hub::{Hub, Item};
 
+/// For how long pings may go unanswered. A script may sit in a long call, or in a debugger.
+const SILENCE: std::time::Duration = std::time::Duration::from_secs(120);
 const TOPICS: [&str; 5] = ["outputs", "inputs", "state", "poses", "history"];
 
 #[derive(Deserialize)]
@@ -70,7 +72,7 @@ pub(super) async fn open(
 async fn read(hub: &Hub, right: Right, mut reader: Reader) -> Result<Infallible, Gone> {
     let rate = Rate::new();
     loop {
-        let text = reader.text().await?;
+        let text = reader.text(SILENCE).await?;
         let envelope = serde_json::from_str::<Envelope<'_>>(&text).map_err(|error| Code::BadRequest.because(error));
         let reference = envelope.as_ref().ok().and_then(|envelope| envelope.reference);
         match envelope.and_then(|envelope| take(hub, right, &rate, envelope)) {

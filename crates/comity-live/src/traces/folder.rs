@@ -36,11 +36,14 @@ pub fn next_part(part: &Path) -> Option<PathBuf> {
     Some(part.with_file_name(format!("{stem}.{}.mcap", number.checked_add(1)?)))
 }
 
-/// None for a name that Comity did not give.
+/// A name's stem, and its part's number.
 fn split(name: &str) -> Option<(&str, u32)> {
     let name = name.strip_suffix(".mcap")?;
-    let (stem, number) = name.split_once('.').unwrap_or((name, "1"));
-    DateTime::strptime(STEM, stem).ok().and(number.parse().ok()).map(|number| (stem, number))
+    name.rsplit_once('.').and_then(|(stem, number)| Some((stem, number.parse().ok()?))).or(Some((name, 1)))
+}
+
+fn is_named_by_comity(name: &str) -> bool {
+    split(name).is_some_and(|(stem, _)| DateTime::strptime(STEM, stem).is_ok())
 }
 
 impl Folder {
@@ -62,9 +65,9 @@ impl Folder {
     }
 
     /// The next part after `earlier`, or else the first of a new name. No file is ever written over.
-    pub(super) fn create(&self, earlier: Option<&Path>) -> io::Result<(PathBuf, File)> {
+    pub(super) fn create(&self, earlier: Option<&Path>, own: &[PathBuf]) -> io::Result<(PathBuf, File)> {
         std::fs::create_dir_all(&self.path)?;
-        self.make_room()?;
+        self.make_room(own)?;
         let seconds = jiff::ZonedDateTime::now().datetime().series(jiff::Span::new().seconds(1));
         let new_names = seconds.map(|time| self.path.join(format!("{}.mcap", time.strftime(STEM))));
         for path in earlier.and_then(next_part).into_iter().chain(new_names) {
@@ -77,9 +80,12 @@ impl Folder {
     }
 
     /// Deletes the oldest until a new part fits, with room for it to run over. A file that has been renamed is kept.
-    fn make_room(&self) -> io::Result<()> {
+    fn make_room(&self, own: &[PathBuf]) -> io::Result<()> {
         let mut used = 2 * self.part_bytes();
-        for file in self.list().iter().filter(|file| split(&file.name).is_some()) {
+        let mut files = self.list();
+        // This process's own are the newest, in the order made, whatever the wall clock has done.
+        files.sort_by_cached_key(|file| std::cmp::Reverse(own.iter().rposition(|path| path.ends_with(&file.name))));
+        for file in files.iter().filter(|file| is_named_by_comity(&file.name)) {
             used += file.bytes;
             if used > self.budget {
                 std::fs::remove_file(self.path.join(&file.name))

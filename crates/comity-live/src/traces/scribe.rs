@@ -34,6 +34,8 @@ pub(super) struct Scribe {
     hub: Arc<Hub>,
     part: Option<Part>,
     retry_at: f64,
+    /// The files that it has made and that are still there.
+    own: Vec<PathBuf>,
 }
 
 struct Part {
@@ -57,7 +59,7 @@ impl Batch {
 
 impl Scribe {
     pub(super) fn new(folder: Folder, hub: Arc<Hub>) -> Self {
-        Self { folder, hub, part: None, retry_at: 0.0 }
+        Self { folder, hub, part: None, retry_at: 0.0, own: Vec::new() }
     }
 
     pub(super) fn write(&mut self, batch: &Batch) {
@@ -87,7 +89,10 @@ impl Scribe {
             full => {
                 let earlier = full.as_ref().map(|part| part.path.clone());
                 full.map_or(Ok(()), Part::close)?;
-                Part::begin(self.folder.create(earlier.as_deref())?, &batch.built, start)?
+                let (path, file) = self.folder.create(earlier.as_deref(), &self.own)?;
+                self.own.retain(|path| path.exists());
+                self.own.push(path.clone());
+                Part::begin((path, file), &batch.built, start)?
             }
         };
         batch
