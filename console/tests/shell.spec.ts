@@ -67,7 +67,7 @@ test("Escape stops the robot in the middle of typing, by both ways, and only Rel
   const page = await open();
   await speak(page, LONG_LINE);
   await page.keyboard.type("Half a li");
-  const posted = page.waitForRequest((request) => request.method() === "POST" && request.url().endsWith("/api/stop"));
+  const posted = page.waitForRequest((request) => request.method() === "POST" && request.url().endsWith("/api/emergency-stop"));
   await page.keyboard.press("Escape");
   await posted;
   await expect(notice(page, "The robot is stopped")).toBeVisible();

@@ -87,13 +87,13 @@ class Session:
         except ConnectionLostError:
             if self.lost == CLOSED:
                 raise
-            return in_thread(lambda: self._call("POST", "/api/stop"))
+            return in_thread(lambda: self._call("POST", "/api/emergency-stop"))
 
         def see_through() -> object:
             try:
                 return sent.result(STOP_PATIENCE)
             except (ConnectionLostError, futures.TimeoutError):
-                return self._call("POST", "/api/stop")
+                return self._call("POST", "/api/emergency-stop")
 
         return in_thread(see_through)
 

@@ -114,7 +114,7 @@ def test_every_route_takes_and_gives_what_the_openapi_description_says(tmp_path)
         call("get", "/api/traces/{name}/recording", name=trace)
         call("post", "/api/recordings", call("get", "/api/traces/{name}", name=trace))
         call("post", "/api/pair", {"code": call("post", "/api/pairings", {"right": "watch"})["url"].split("=")[1]})
-        call("post", "/api/stop")
+        call("post", "/api/emergency-stop")
         assert untried == {("get", "/api/socket"), ("get", "/api/driver")}
 
 
@@ -193,7 +193,7 @@ def test_l4_the_machines_speaker_plays_speech_and_falls_silent_when_it_is_stoppe
         ):
             request = robot.send("StyledSpeech", text="We are all really very well and we all wander along " * 4)
             eventually(lambda: seconds_of_sound() > 1)
-            robot.call("POST", "/api/stop")
+            robot.call("POST", "/api/emergency-stop")
             frames = robot.ended(request)
             recorded = heard.stat().st_size
             eventually(lambda: heard.stat().st_size > recorded + 2 * 32000)

@@ -44,7 +44,7 @@ export function settleStop(): void {
 function deliver(): void {
   wire.write({ kind: "frame", ref: STOP_REF, frame: { type: "EmergencyStopHIF" } });
   // A failure needs no message of its own: the stop is then left unconfirmed.
-  fetchRoute("POST", "stop").then(settleStop, (error: unknown) => {
+  fetchRoute("POST", "emergency-stop").then(settleStop, (error: unknown) => {
     if (patience === undefined || error instanceof Refused) return;
     clearTimeout(retry);
     retry = setTimeout(deliver, RETRY_MS);

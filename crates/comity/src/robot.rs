@@ -85,7 +85,7 @@ impl Robot {
         // The socket keeps it in order with a release. If that is slow or down, a new connection may get through.
         let (link, (answer, answered)) = (self.link.clone(), std::sync::mpsc::channel());
         std::thread::spawn(move || answer.send(link.send(&json!({"type": "EmergencyStopHIF"}), None).map(drop)));
-        let by_http = || self.link.endpoint.call("POST", "/api/stop").map(drop);
+        let by_http = || self.link.endpoint.call("POST", "/api/emergency-stop").map(drop);
         match answered.recv_timeout(std::time::Duration::from_millis(100)) {
             Ok(Err(lost @ Error::ConnectionLost(_))) => by_http().or(Err(lost)),
             Ok(answer) => answer,

@@ -27,7 +27,7 @@ fn every_route_asks_for_the_right_that_its_description_names() {
 fn another_site_is_refused_even_with_the_token_unless_it_is_allowed() {
     let app = "version: 1\nbody: voice";
     let robot = Robot::start(app, &["--allow-origin", "http://localhost:8000/", "--allow-host", "robot.test"]);
-    let status = |header: &str| robot.raw("POST /api/stop", &[&robot.bearer("token"), header], b"").0;
+    let status = |header: &str| robot.raw("POST /api/emergency-stop", &[&robot.bearer("token"), header], b"").0;
     for foreign in [
         "Origin: https://other.test",
         "Origin: null",

@@ -83,7 +83,7 @@ fn a_driver_that_the_app_names_is_missed_while_it_is_away() {
 #[test]
 fn a_driver_that_attaches_late_learns_of_the_stop_and_nonsense_from_it_is_refused() {
     let robot = Robot::on("desktop");
-    robot.ok("POST /api/stop", &Value::Null);
+    robot.ok("POST /api/emergency-stop", &Value::Null);
     robot.get("state");
     let mut driver = robot.driver(json!({"name": "vendor", "handles": ["joints", "speech"], "measures": true}));
     assert_eq!(driver.receive()["kind"], "emergency_stop");

@@ -31,7 +31,7 @@ fn an_edit_is_taken_up_and_a_broken_one_keeps_the_last_good_version() {
 fn a_change_of_body_starts_a_new_run_and_lifts_no_stop() {
     let robot = Robot::on("emys");
     let mut socket = robot.socket("");
-    robot.ok("POST /api/stop", &Value::Null);
+    robot.ok("POST /api/emergency-stop", &Value::Null);
     robot.send(&json!({"type": "ChannelHoldHIF", "properties": {"command": "take", "channels": ["gaze"]}}));
     robot.write("app/app.yaml", "version: 1\nbody: desktop");
     assert_eq!(socket.next("closed")["code"], 1012);
@@ -112,7 +112,7 @@ fn a_body_file_that_is_edited_under_a_stop_leaves_the_joints_where_they_are() {
     robot.state_when(|state| state["run"] == 2);
     robot.perform(&json!({"type": "StyledGazeHIF", "properties": {"target": [1, 2, 1], "stay": true}}));
     robot.send(&json!({"type": "RobotStateHIF", "properties": {"unavailable": ["lights"]}}));
-    robot.ok("POST /api/stop", &Value::Null);
+    robot.ok("POST /api/emergency-stop", &Value::Null);
 
     robot.write("app/body.yaml", &source.replace("name: desktop", "name: mine"));
     robot.state_when(|state| state["body"] == "mine" && state["unavailable"] == json!(["lights"]));

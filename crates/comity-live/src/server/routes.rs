@@ -56,7 +56,7 @@ pub(super) fn all() -> Vec<Route> {
             .takes(Shape::InputFrame)
             .query(["expires_at", "number", "The uptime after which the frame is refused."])
             .does(Some(Operate), "Applies a frame on arrival. One whose id has been seen is not run again."),
-        route("emergency_stop", post(), "/api/stop", frames::stop, json::<frames::Receipt>())
+        route("emergency_stop", post(), "/api/emergency-stop", frames::stop, json::<frames::Receipt>())
             .does(Some(Operate), "An emergency stop, which is never limited or queued."),
         route("feedback", get(), "/api/requests/{id}", reading::feedback, json::<Feedback>())
             .does(Some(Watch), "A request's feedback so far."),
