@@ -90,16 +90,19 @@ impl Live {
         let (recorder, scribe) = Recorder::start(folder.clone(), hub.clone());
 
         let port = TcpListener::local_addr(&local).map_err(|error| Unusable(error.to_string()))?.port();
-        let mut about = json!({"url": format!("http://127.0.0.1:{port}"), "token": access.token(Right::Operate), "watch_token": access.token(Right::Watch), "app": name});
-        if let Some((_, _, face)) = &secure {
-            (about["network_url"], about["certificate"]) =
-                (json!(face.url), json!(face.certificate.display().to_string()));
-        }
-        let (listener, face) = secure.map(|(listener, config, face)| ((listener, config), face)).unzip();
+        let (listener, secure) = secure.map(|(listener, config, secure)| ((listener, config), secure)).unzip();
+        let about = introduction(port, &name, &access, secure.as_ref());
         let browser_may_play = matches!(options.sound, Sound::Auto | Sound::Browser);
         let reloader = Reloader::start(options.app, hub.clone());
-        let api =
-            Arc::new(Api::new(hub.clone(), access, face, folder.clone(), reloader, options.console, browser_may_play));
+        let api = Arc::new(Api::new(
+            hub.clone(),
+            access,
+            secure,
+            folder.clone(),
+            reloader,
+            options.console,
+            browser_may_play,
+        ));
         let entered = runtime.enter();
         server::serve(&api, local, listener).map_err(|error| Unusable(format!("the server cannot start: {error}")))?;
         drop(entered);
@@ -168,6 +171,20 @@ impl Stopper {
         self.0.is_stopping.store(true, Ordering::Relaxed);
         self.0.inbox.order(Order::Shutdown);
     }
+}
+
+/// All that a client needs in order to connect.
+fn introduction(port: u16, app: &str, access: &Access, secure: Option<&Secure>) -> Value {
+    let mut about = json!({
+        "url": format!("http://127.0.0.1:{port}"),
+        "token": access.token(Right::Operate),
+        "watch_token": access.token(Right::Watch),
+        "app": app,
+    });
+    if let Some(Secure { url, certificate, .. }) = secure {
+        (about["network_url"], about["certificate"]) = (json!(url), json!(certificate.display().to_string()));
+    }
+    about
 }
 
 /// Its own, or else its folder's.

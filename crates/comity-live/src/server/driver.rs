@@ -152,7 +152,9 @@ async fn write(
             }
             Some(Some(ToDriver::Command(command))) => writer.send(json!(command)).await?,
             Some(Some(ToDriver::Play { goal, playback: Playback { volume, from, .. }, samples })) => {
-                writer.send(json!({"kind": "play", "goal": goal, "volume": volume, "from": from, "sample_rate": SAMPLE_RATE})).await?;
+                let play =
+                    json!({"kind": "play", "goal": goal, "volume": volume, "from": from, "sample_rate": SAMPLE_RATE});
+                writer.send(play).await?;
                 let rest = samples.iter().skip((from * f64::from(SAMPLE_RATE)).round() as usize);
                 writer.send(Message::binary(rest.flat_map(|sample| sample.to_le_bytes()).collect::<Vec<_>>())).await?;
             }

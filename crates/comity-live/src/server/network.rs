@@ -167,7 +167,7 @@ fn own_addresses() -> Vec<IpAddr> {
     interfaces.iter().map(if_addrs::Interface::ip).collect()
 }
 
-/// Kept from run to run, so that a tablet is asked to trust it only once. It is renewed when the machine's names change.
+/// Kept from run to run, so that a tablet is asked to trust it only once. It is renewed when its names change.
 fn self_signed(names: &[String], folder: &Path) -> Result<(PathBuf, PathBuf), Unusable> {
     let [certificate, key, covered] = ["certificate.pem", "key.pem", "names.txt"].map(|name| folder.join(name));
     let age = certificate.metadata().and_then(|about| about.modified()).ok().and_then(|made| made.elapsed().ok());

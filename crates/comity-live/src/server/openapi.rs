@@ -29,11 +29,17 @@ pub fn openapi() -> Value {
     }
     json!({
         "openapi": "3.1.0",
-        "info": {"title": "Comity", "version": ENGINE_VERSION, "description": "A running robot. `docs/api.md` describes its WebSockets."},
+        "info": {
+            "title": "Comity",
+            "version": ENGINE_VERSION,
+            "description": "A running robot. `docs/api.md` describes its WebSockets.",
+        },
         "paths": paths,
         "components": {
             "schemas": schemas,
-            "responses": {"Refusal": {"description": "A refusal", "content": {"application/json": {"schema": refusal}}}},
+            "responses": {
+                "Refusal": {"description": "A refusal", "content": {"application/json": {"schema": refusal}}},
+            },
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     })

@@ -10,6 +10,7 @@ use comity_body::model::BodyModel;
 use comity_engine::simulation::Faults;
 use comity_engine::trace::{Recording, Story};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Map, Value};
 
 use super::Right::{Operate, Watch};
 use super::{Api, Right, driver, frames, network, openapi, reading, socket, studio};
@@ -47,7 +48,7 @@ pub(super) fn all() -> Vec<Route> {
     vec![
         route("health", get(), "/api/health", reading::health, json::<reading::Health>())
             .does(None, "Whether the robot is well. The status is 503 when its engine has stalled."),
-        route("describe", get(), "/api/openapi.json", async || Json(openapi()), json::<serde_json::Map<String, serde_json::Value>>())
+        route("describe", get(), "/api/openapi.json", async || Json(openapi()), json::<Map<String, Value>>())
             .does(None, "This description."),
         route("pair", post(), "/api/pair", network::pair, json::<network::Paired>())
             .takes(json::<network::PairingCode>())
