@@ -33,3 +33,4 @@
 - {type: RobotStateHIF, timestamp: 22, properties: {battery: 0.5, unavailable: [speaker]}}
 - {type: StyledSpeechHIF, timestamp: 22, properties: {text: Read this.}}
 - {type: AutonomyReductionHIF, timestamp: 25, properties: {level: still, source: supervisor}}
+- {type: ChannelHoldHIF, properties: {command: release, channels: [gaze, arm.left]}}
