@@ -14,7 +14,7 @@ from weakref import WeakSet, WeakValueDictionary
 
 from ._address import Address, Json
 from ._errors import ConnectError, ConnectionLostError, RefusedError
-from ._events import E, Event, Inbox, plain_name, read_input, read_output
+from ._events import E, Event, Inbox, read_input, read_output
 from ._feedback import Feedback
 from ._link import CLOSED, Link, encode, log
 from ._state import State
@@ -23,19 +23,6 @@ from ._waiting import block, fulfil, in_thread, promise
 PROTOCOL = 1
 STOP_PATIENCE = 0.1
 """Seconds that an emergency stop waits for the socket before it tries another way too."""
-REQUEST_TYPES = [
-    "BmlBlockHIF",
-    "EmergencyActionHIF",
-    "PrimitiveActionHIF",
-    "ReactiveActionHIF",
-    "SocialNavigationHIF",
-    "StyledBehaviorHIF",
-    "StyledGazeHIF",
-    "StyledGestureHIF",
-    "StyledMotionHIF",
-    "StyledSpeechHIF",
-]
-_PLAIN_REQUEST_TYPES = set(map(plain_name, REQUEST_TYPES))
 
 
 class Session:
@@ -167,7 +154,7 @@ class Session:
         for warning in message["warnings"]:
             log.warning("%s: %s", frame_type, warning)
         feedback = Feedback(message["id"])
-        if plain_name(frame_type) not in _PLAIN_REQUEST_TYPES:
+        if not message["is_request"]:
             feedback.take_as_done(frame_type, self._t)
             answer.set_result(feedback)
             return

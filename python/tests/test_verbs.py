@@ -1,15 +1,13 @@
 """The blocking client's verbs and actions."""
 
 import array
-import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import comity
-from comity._session import REQUEST_TYPES
-from harness import LONG_SPEECH, ROOT, eventually, outputs, people
+from harness import LONG_SPEECH, eventually, outputs, people
 
 
 def test_a_greeting_peaks_on_its_word_and_is_explained(robot):
@@ -168,10 +166,9 @@ def test_a_frame_that_is_not_a_request_has_nothing_to_wait_for(robot):
     eventually(lambda: robot.state()["formality"] == "formal")
 
 
-def test_the_client_knows_which_frames_are_requests():
-    cases = json.loads((ROOT / "schemas" / "input.json").read_text())["allOf"]
-    requests = [case["if"]["properties"]["type"]["const"] for case in cases if "/Options" in json.dumps(case["then"])]
-    assert sorted(requests) == REQUEST_TYPES
+def test_a_request_is_waited_for_however_its_type_is_spelt_and_context_is_not(robot):
+    assert not robot.send({"type": "styled_speech_hif", "properties": {"text": LONG_SPEECH}}).done
+    assert robot.send({"type": "AffectHIF", "properties": {"pleasure": 0.5}}).done
 
 
 def test_arrays_serve_as_positions(robot):

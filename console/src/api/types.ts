@@ -287,5 +287,5 @@ export type ServerMessage =
   | { kind: "pose"; t: number; joints: number[]; base: FloorPose }
   | { kind: "input"; t: number; frame: InputFrame }
   | { kind: "output"; frame: OutputFrame }
-  | { kind: "accepted"; ref: number | null; id: string; repeated: boolean; warnings: string[] }
+  | { kind: "accepted"; ref: number | null; id: string; is_request: boolean; repeated: boolean; warnings: string[] }
   | { kind: "refused"; ref: number | null; error: Refusal };

@@ -6,22 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::events::is_type;
 use crate::link::Link;
 use crate::{Error, Event, lock};
-
-const REQUEST_TYPES: &[&str] = &[
-    "BmlBlockHIF",
-    "EmergencyActionHIF",
-    "PrimitiveActionHIF",
-    "ReactiveActionHIF",
-    "SocialNavigationHIF",
-    "StyledBehaviorHIF",
-    "StyledGazeHIF",
-    "StyledGestureHIF",
-    "StyledMotionHIF",
-    "StyledSpeechHIF",
-];
 
 /// A request that the robot has taken. It goes on whether or not anyone waits for it, or keeps this.
 #[derive(Clone)]
@@ -64,9 +50,8 @@ impl Action {
 
     pub(crate) fn send(link: &Arc<Link>, frame: &Value) -> Result<Self, Error> {
         let accepted = link.send(frame, None)?;
-        let kind = frame["type"].as_str().unwrap_or_default();
         let mut ending = accepted.ending;
-        if !REQUEST_TYPES.iter().any(|request| is_type(kind, request)) {
+        if !accepted.is_request {
             ending = Arc::default();
             ending.settle(Ok(()));
         } else if accepted.is_repeat {

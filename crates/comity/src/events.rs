@@ -65,7 +65,7 @@ impl Event {
 }
 
 /// The robot ignores case, spaces, hyphens and underscores in a frame's type.
-pub(crate) fn is_type(written: &str, name: &str) -> bool {
+fn is_type(written: &str, name: &str) -> bool {
     written
         .bytes()
         .filter(u8::is_ascii_alphanumeric)

@@ -30,6 +30,7 @@ pub(crate) struct Link {
 
 pub(crate) struct Accepted {
     pub id: String,
+    pub is_request: bool,
     pub is_repeat: bool,
     pub warnings: Vec<String>,
     pub ending: Arc<Ending>,
@@ -189,7 +190,8 @@ impl Waiters {
                 let ending = self.endings.get(&id).and_then(Weak::upgrade).unwrap_or_default();
                 self.endings.insert(id.clone(), Arc::downgrade(&ending));
                 let warnings = serde_json::from_value(message["warnings"].take()).unwrap_or_default();
-                self.answer(&message, Ok(Accepted { id, is_repeat: message["repeated"] == true, warnings, ending }))?;
+                let (is_request, is_repeat) = (message["is_request"].as_bool()?, message["repeated"] == true);
+                self.answer(&message, Ok(Accepted { id, is_request, is_repeat, warnings, ending }))?;
             }
             "refused" => self.answer(&message, Err(Error::refusal(&message)?))?,
             _ => {}

@@ -24,7 +24,7 @@ fn a_repeated_id_is_answered_as_before_and_not_run_again() {
     assert!(first["warnings"][0].as_str().unwrap().contains("`volume`"));
     robot.ending(id);
     let (before, again) = (robot.feedback(id), robot.send(&frame));
-    assert_eq!(again, json!({"id": first["id"], "repeated": true, "warnings": first["warnings"]}));
+    assert_eq!(again, json!({"id": first["id"], "is_request": true, "repeated": true, "warnings": first["warnings"]}));
     assert_eq!((robot.get("state")["open_requests"].clone(), robot.feedback(id)), (json!(0), before));
     assert!(robot.send(&say("a/b ü", "Other words."))["warnings"][1].as_str().unwrap().contains("was not run"));
 }

@@ -34,6 +34,8 @@ pub(super) struct Rate(DefaultDirectRateLimiter);
 pub(super) struct Receipt {
     /// The frame's own, or the one that it was given.
     id: Name,
+    /// The frame is a request, and so has an ending to wait for.
+    is_request: bool,
     /// This id had been seen, so nothing was done.
     repeated: bool,
     warnings: Vec<String>,
@@ -90,7 +92,7 @@ pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Opt
     if let Some((id, warnings)) =
         frame.id.clone().and_then(|id| books.ledger.answer(&id, &frame).map(|first| (id, first)))
     {
-        return Ok(Receipt { id, repeated: true, warnings });
+        return Ok(Receipt { id, is_request: frame.is_request(), repeated: true, warnings });
     }
     if !frame.is_emergency_stop() {
         if hub.is_stopping.load(Ordering::Relaxed) {
@@ -117,7 +119,7 @@ pub(super) fn submit(hub: &Hub, rate: &Rate, mut written: Value, expires_at: Opt
     if is_remembered {
         books.ledger.enter(&id, &frame, &warnings);
     }
-    Ok(Receipt { id, repeated: false, warnings })
+    Ok(Receipt { id, is_request: frame.is_request(), repeated: false, warnings })
 }
 
 /// A frame is planned within one tick, so what would take many is refused. `comity perform` has higher limits.
